@@ -1,0 +1,44 @@
+"""A hidden-Markov part-of-speech tagger. Names are imported on first use, so this import is quick."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tagger.api import Tagger, Token, induce, load
+    from tagger.errors import ImpossibleSequenceError, InputError, ModelError, TaggerError
+    from tagger.evaluation import cross_validate, evaluate, evaluate_raw
+    from tagger.formats.corpus import read_corpus
+    from tagger.formats.lexicon import read_lexicon
+    from tagger.hmm.model import HMM
+    from tagger.integrations.pos_tag import pos_tag, pos_tag_sents
+    from tagger.model.settings import Pruning, Settings
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "api": "Tagger Token induce load",
+    "errors": "ImpossibleSequenceError InputError ModelError TaggerError",
+    "evaluation": "cross_validate evaluate evaluate_raw",
+    "formats.corpus": "read_corpus",
+    "formats.lexicon": "read_lexicon",
+    "hmm.model": "HMM",
+    "integrations.pos_tag": "pos_tag pos_tag_sents",
+    "model.settings": "Pruning Settings",
+}
+__all__ = [
+    "HMM", "ImpossibleSequenceError", "InputError", "ModelError", "Pruning", "Settings", "Tagger",
+    "TaggerError", "Token", "cross_validate", "evaluate", "evaluate_raw", "induce", "load",
+    "pos_tag", "pos_tag_sents", "read_corpus", "read_lexicon",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names.split():
+            globals()[name] = getattr(import_module(f"tagger.{module}"), name)
+            return globals()[name]
+    raise AttributeError(f"module 'tagger' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,50 @@
+"""Names for array types, and the few array idioms that every layer needs."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+Chars: TypeAlias = NDArray[np.uint32]  # Code points, so that an index is a character offset.
+
+
+def offsets(lengths: Any) -> Ints:
+    """Where each of consecutive runs starts, and last where they all end."""
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=bounds[1:])
+    return bounds
+
+
+def owners(bounds: Ints) -> Ints:
+    """For each item, the run that it lies in."""
+    return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """`range(start, start + length)` for each run, end to end."""
+    bounds = offsets(lengths)
+    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], lengths)
+
+
+def sum_by_key(keys: Ints, weights: Array) -> tuple[Ints, Floats]:
+    """The distinct keys in order, and the total weight of each."""
+    distinct, inverse = np.unique(keys, return_inverse=True)
+    return distinct, np.bincount(inverse, weights, len(distinct)).astype(np.float64)
+
+
+def normalise(counts: Array, fallback: Array | None = None) -> Floats:
+    """Scale the last axis to sum to 1. An empty row is taken from `fallback`, or is uniform."""
+    totals = counts.sum(axis=-1, keepdims=True)
+    empty = 1 / counts.shape[-1] if fallback is None else fallback
+    return np.where(totals > 0, counts / np.where(totals > 0, totals, 1), empty)
+
+
+def frozen(array: Any, dtype: Any = None) -> Array:
+    """A contiguous, read-only view. Models never change, and numba compiles once per array type."""
+    view = np.ascontiguousarray(array, dtype).view()
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,1 @@
+"""Pictures and pages made from plain numbers. Every text in them is escaped."""

@@ -1,0 +1,21 @@
+"""The errors that a user can cause, and mend."""
+
+
+class TaggerError(ValueError):
+    """The root of them all. Its message is complete without a traceback."""
+
+
+class InputError(TaggerError):
+    """Text, a corpus or a lexicon that cannot be read."""
+
+    def __init__(self, cause: str, source: str | None = None, line: int | None = None) -> None:
+        place = f"{source}, line {line}" if line else source
+        super().__init__(f"{place}: {cause}" if place else cause)
+
+
+class ModelError(TaggerError):
+    """A model file, or a set of parameters, that is not a model."""
+
+
+class ImpossibleSequenceError(TaggerError):
+    """Observations that no path through an HMM can emit."""

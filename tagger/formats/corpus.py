@@ -1,0 +1,125 @@
+"""Sentences from whatever a user calls a corpus: a file, a folder or a name."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+from tagger.arrays import Ints
+from tagger.errors import InputError, TaggerError
+from tagger.files import PathLike
+from tagger.formats import named
+from tagger.formats.batch import Batch
+from tagger.formats.registry import open_source
+from tagger.formats.source import Source, files_in
+from tagger.text.tokeniser import Tokeniser
+
+Item = TypeVar("Item")
+# A tag is a string, or with tagset="both" an (XPOS, UPOS) pair.
+TaggedSentence: TypeAlias = list[tuple[str, Any]]
+TAGSETS = ("xpos", "upos")
+
+
+def read_corpus(
+    corpus: PathLike,
+    *,
+    format: str | None = None,
+    tagset: str | None = None,
+    encoding: str = "utf-8",
+) -> list[TaggedSentence]:
+    """The sentences of a file, a folder or a named corpus, as lists of (word, tag).
+
+    `tagset` picks a CoNLL-U column: "xpos", "upos", or "both" for (XPOS, UPOS) pairs. The default
+    is XPOS, or UPOS where XPOS is not filled in.
+    """
+    return list(tagged_sentences([corpus], format, tagset, encoding))
+
+
+def tagged_sentences(
+    corpora: Iterable[PathLike],
+    format: str | None = None,
+    tagset: str | None = None,
+    encoding: str = "utf-8",
+) -> Iterator[TaggedSentence]:
+    """As `read_corpus`, but streamed. The tagset "all" is both columns if both are filled in."""
+    if tagset not in (None, *TAGSETS, "both", "all"):
+        raise TaggerError(f"the tag set must be xpos, upos or both, not {tagset!r}")
+    for corpus in corpora:
+        sources = corpus_sources(corpus, encoding)
+        if sources is None:
+            yield from named.nltk_sentences(os.fspath(corpus))
+            continue
+        columns: list[str] = []
+        for batch in _batches(sources, format if Path(corpus).exists() else None, None):
+            if not columns or columns[0] not in batch.tags:
+                columns = _columns(batch, tagset)
+            tags = [_tags(batch, column) for column in columns]
+            labels = tags[0] if len(tags) == 1 else zip(*tags, strict=True)
+            yield from split(list(zip(batch.words.tolist(), labels, strict=True)), batch.bounds)
+        if not columns:
+            raise InputError("it holds no tagged sentences", os.fspath(corpus))
+
+
+def raw_sentences(
+    corpora: Iterable[PathLike], format: str | None, tokeniser: Tokeniser, encoding: str = "utf-8"
+) -> Iterator[list[str]]:
+    """The words of raw text, or of a tagged corpus."""
+    for corpus in corpora:
+        sources = corpus_sources(corpus, encoding)
+        if sources is None:
+            for sentence in named.nltk_sentences(os.fspath(corpus)):
+                yield [word for word, _ in sentence]
+            continue
+        for batch in _batches(sources, format if Path(corpus).exists() else None, tokeniser):
+            yield from split(batch.words.tolist(), batch.bounds)
+
+
+def corpus_sources(corpus: PathLike, encoding: str) -> list[Source] | None:
+    """None if it can only be one of NLTK's corpora. A file that exists comes before a name."""
+    if Path(corpus).exists():
+        return [Source(path, encoding) for path in files_in(Path(corpus))]
+    files = named.corpus_files(os.fspath(corpus))
+    return None if files is None else [Source(path) for path in files]
+
+
+def split(items: list[Item], bounds: Ints) -> Iterator[list[Item]]:
+    return (items[start:end] for start, end in pairwise(bounds.tolist()) if start < end)
+
+
+def _batches(
+    sources: list[Source], format: str | None, tokeniser: Tokeniser | None
+) -> Iterator[Batch]:
+    for source in sources:
+        blocks, read = open_source(source, format, tokeniser)
+        yield from (batch for batch in map(read, blocks) if len(batch.words))
+
+
+def _columns(batch: Batch, tagset: str | None) -> list[str]:
+    if not batch.tags:
+        raise batch.error(0, "the format has no tags; a corpus is slash, tsv, conllu or mrg")
+    if "tag" in batch.tags:
+        if tagset == "both":
+            raise batch.error(0, "only CoNLL-U holds both XPOS and UPOS; leave out --tagset")
+        return ["tag"]
+    filled = [column for column in TAGSETS if not batch.tags[column].equal_to("_").all()]
+    if not filled:
+        raise batch.error(0, "no tags: the UPOS and XPOS columns hold only _")
+    if tagset in (None, "all"):
+        return filled if tagset else filled[:1]
+    wanted = list(TAGSETS) if tagset == "both" else [str(tagset)]
+    for column in set(wanted) - set(filled):
+        raise batch.error(0, f"the {column.upper()} column holds only _; use --tagset {filled[0]}")
+    return wanted
+
+
+def _tags(batch: Batch, column: str) -> list[str]:
+    tags = batch.tags[column]
+    if (missing := tags.lengths == 0).any():
+        word = int(missing.argmax())
+        raise batch.error(
+            word,
+            f"{batch.words.item(word)[:60]!r} has no tag. A corpus has word/TAG items, "
+            "word<TAB>tag lines, CoNLL-U or Penn brackets; for untagged text, see `tagger induce`",
+        )
+    return tags.tolist()

@@ -1,0 +1,97 @@
+"""The formats by name, and which of them a source is in."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, islice
+from typing import NamedTuple
+
+from tagger.errors import InputError, TaggerError
+from tagger.formats import conllu, jsonl, mrg, plain, slash, tsv
+from tagger.formats.batch import Batch, Tagged
+from tagger.formats.layout import after_last_blank_line, after_last_line
+from tagger.formats.source import Block, Source, blocks
+from tagger.text.tokeniser import Tokeniser
+
+
+class Reader(NamedTuple):
+    cut: Callable[[Block], int]
+    read: Callable[[Block], Batch]
+
+
+PRETOKENISED = {
+    "tokens": Reader(after_last_line, plain.read_tokens),
+    "slash": Reader(after_last_line, slash.read),
+    "tsv": Reader(after_last_blank_line, tsv.read),
+    "conllu": Reader(after_last_blank_line, conllu.read),
+    "mrg": Reader(mrg.cut, mrg.read),
+}
+WRITERS: dict[str, Callable[[Tagged], str]] = {
+    "slash": slash.write,
+    "tsv": tsv.write,
+    "conllu": conllu.write,
+    "jsonl": jsonl.write,
+}
+EXTENSIONS = {
+    ".conllu": "conllu",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".tt": "tsv",
+    ".mrg": "mrg",
+    ".pos": "slash",
+    ".slash": "slash",
+    ".jsonl": "jsonl",
+}
+SPREADSHEETS = (".csv", ".xls", ".xlsx", ".ods")
+# How a tagged corpus gives itself away when its name does not.
+_SIGNS = {
+    "conllu": re.compile(r"^\d+(\t[^\t\n]+){9}", re.MULTILINE),
+    "mrg": re.compile(r"\A\s*\([\w-]*\s*\("),
+    "tsv": re.compile(r"\S *\t *\S"),
+}
+
+
+def open_source(
+    source: Source, name: str | None, tokeniser: Tokeniser | None
+) -> tuple[Iterator[Block], Callable[[Block], Batch]]:
+    """The blocks of a source, and how to read one. Without a tokeniser, it must be a corpus."""
+    if name is None and source.extension in (*SPREADSHEETS, ".jsonl"):
+        cause = f"{source.extension} files are not read. Save it as tab-separated text (.tsv)"
+        raise InputError(f"{cause}, or name its format with --from", source.name)
+    name = name or EXTENSIONS.get(source.extension) or ("text" if tokeniser else None)
+    pieces, reader = source.pieces(), None
+    if name in (None, "slash"):
+        opening, pieces = _peek(pieces)
+        name = name or next((name for name in _SIGNS if _SIGNS[name].search(opening)), "slash")
+        if name == "slash" and slash.PENN_LAYOUT.search(opening):
+            reader = Reader(slash.cut_penn, slash.read_penn)
+    reader = reader or _reader(str(name), tokeniser)
+    return blocks(pieces, source.name, reader.cut), reader.read
+
+
+def _peek(pieces: Iterator[str]) -> tuple[str, Iterator[str]]:
+    """The start of the text, and all of it. A decoding error waits for `blocks` to place it."""
+    try:
+        first = [*islice(pieces, 1)]
+    except UnicodeError as error:
+        return "", _failing(error)
+    return "".join(first)[:10_000], chain(first, pieces)
+
+
+def _failing(error: Exception) -> Iterator[str]:
+    yield from ()
+    raise error
+
+
+def _reader(name: str, tokeniser: Tokeniser | None) -> Reader:
+    if name in PRETOKENISED:
+        return PRETOKENISED[name]
+    if name not in ("text", "lines"):
+        raise TaggerError(f"no format {name!r}; there are text, lines, {', '.join(PRETOKENISED)}")
+    if tokeniser is None:
+        raise TaggerError(f"the format {name} has no tags; a corpus is slash, tsv, conllu or mrg")
+    if name == "lines":
+        return Reader(after_last_line, partial(plain.read_lines, tokeniser=tokeniser))
+    return Reader(
+        partial(plain.cut_text, tokeniser=tokeniser), partial(plain.read_text, tokeniser=tokeniser)
+    )

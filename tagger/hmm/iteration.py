@@ -1,0 +1,89 @@
+"""The expectation-maximisation loop that `HMM.fit`, `induce` and `adapt` share."""
+
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from tagger import cluster
+from tagger.errors import TaggerError
+from tagger.progress import progress_bar
+from tagger.threads import run_in_order
+
+Model = TypeVar("Model")
+# A named tuple of things that add up across shards. Its first is the log-likelihood.
+Statistics = TypeVar("Statistics", bound=tuple[Any, ...])
+# Gives `consume` the result of `expect(model, shard)` for each shard, in order.
+ShardMap: TypeAlias = Callable[[Callable[[Any, Any], Any], Any, Callable[[Any], None]], None]
+# Told the number of each iteration, and the log-likelihood of the model that it started from.
+Report: TypeAlias = Callable[[int, float], object]
+
+
+@dataclass(frozen=True)
+class Fit(Generic[Model]):
+    model: Model
+    log_likelihoods: list[float]  # Of the model that each iteration started from.
+    converged: bool  # False if the iterations ran out first.
+
+
+@contextmanager
+def placed(shards: Sequence[Any], jobs: int | None, scheduler: Any) -> Iterator[ShardMap]:
+    """Put the shards where the E-step will run: on local threads, or with Dask's workers."""
+    if scheduler is None:
+        yield lambda expect, model, consume: run_in_order(
+            partial(expect, model), shards, consume, jobs if len(shards) > 1 else 1
+        )
+        return
+    with cluster.connected(scheduler) as client:
+        remote_shards = [cluster.send(client, shard) for shard in shards]
+
+        def on_cluster(expect: Any, model: Any, consume: Callable[[Any], None]) -> None:
+            remote = cluster.send(client, model)
+            results = [client.submit(expect, remote, shard, pure=False) for shard in remote_shards]
+            while results:
+                consume(results.pop(0).result())
+
+        yield on_cluster
+
+
+def expected(
+    expect: Callable[[Model, Any], Statistics], model: Model, shards: ShardMap
+) -> Statistics:
+    """The E-step. Shards are added in order, so the sum is the same wherever they ran."""
+    total: Any = None
+    with progress_bar("E-step", " shards") as advance:
+
+        def add(part: Any) -> None:
+            nonlocal total
+            total = part if total is None else type(part)(*map(operator.add, total, part))
+            advance(1)
+
+        shards(expect, model, add)
+    return total  # type: ignore[no-any-return]
+
+
+def iterate(
+    model: Model,
+    shards: ShardMap,
+    expect: Callable[[Model, Any], Statistics],
+    maximise: Callable[[Model, Statistics], Model],
+    *,
+    max_iterations: int,
+    tolerance: float = 0.0,
+    report: Report | None = None,
+) -> Fit[Model]:
+    """Improve `model` until an iteration changes the log-likelihood by less than `tolerance`."""
+    if max_iterations < 0 or not tolerance >= 0:
+        raise TaggerError("the number of iterations and the tolerance must not be negative")
+    history: list[float] = []
+    for iteration in range(1, max_iterations + 1):
+        statistics = expected(expect, model, shards)
+        history.append(float(statistics[0]))
+        if report:
+            report(iteration, history[-1])
+        model = maximise(model, statistics)
+        if iteration > 1 and abs(history[-1] - history[-2]) < tolerance:
+            return Fit(model, history, True)
+    return Fit(model, history, False)

@@ -1,0 +1,1 @@
+"""The lexicalised second-order HMM: its counts, its tables, its lattice and its file."""

@@ -1,0 +1,102 @@
+"""A model's tables seen through one tag set: the door from Python to the kernels."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.arrays import Flags, Floats, Ints, frozen
+from tagger.errors import TaggerError
+from tagger.model.decoding import Analysis, Tables, analyse, best_tags
+from tagger.model.file import Header
+from tagger.model.lookup import FREE, Constraints
+from tagger.text.characters import code_points
+from tagger.text.spelling import standard_characters
+from tagger.text.strings import SEPARATOR
+
+INTERPRETED_MICROSECONDS = 25  # For a character.
+UNCONSTRAINED = Constraints(frozen([], np.int64), frozen([[False]]))
+
+
+class Tagging(NamedTuple):
+    tags: Ints  # Into the header's tags.
+    guessed: Flags
+    confidence: Floats | None = None
+
+
+class Decoder:
+    """Methods take `text` from `join_tokens`, the `bounds` of its sentences, and any fixed tags."""
+
+    def __init__(
+        self,
+        header: Header,
+        tables: Tables,
+        tagset: str | None = None,
+        lexicon: Mapping[str, Iterable[str]] | None = None,
+    ) -> None:
+        self.header, self.tables = header, tables
+        self.tagset = tagset or header.tagsets[0]
+        if self.tagset not in header.tagsets:
+            has = " and ".join(header.tagsets)
+            raise TaggerError(f"the model has no {self.tagset} tags, only {has}")
+        self.columns = dict(zip(header.tagsets, map(list, zip(*header.tags, strict=True)), strict=True))
+        self.names: list[str] = self.columns[self.tagset]  # [tag]
+        self.name_array = np.array(self.names, object)
+        self.labels = sorted(set(self.names))  # Each name once.
+        self.label_of = np.searchsorted(np.array(self.labels, object), self.name_array)  # [tag]
+        self.power = 1 / header.settings.temperature
+        self.lexicon = {
+            word: [tags] if isinstance(tags, str) else list(tags)
+            for word, tags in (lexicon or {}).items()
+        }
+        rows: dict[frozenset[str], int] = {}
+        self._lexicon_rows, self._lexicon_masks = {}, []
+        for word, tags in self.lexicon.items():
+            row = rows.setdefault(frozenset(tags), len(rows))
+            if row == len(self._lexicon_masks):
+                self._lexicon_masks.append(self.mask(tags, f"the lexicon gives {word!r}"))
+            self._lexicon_rows[standard_characters(word)] = row
+
+    def mask(self, names: Sequence[str], who: str, tagset: str | None = None) -> Flags:
+        """Which tags have one of these names."""
+        column = self.columns[tagset or self.tagset]
+        for name in names:
+            if name not in column:
+                known = " ".join(sorted(set(column))[:60])
+                raise TaggerError(f"{who} the tag {name!r}, which the model lacks. It has {known}")
+        if not names:
+            raise TaggerError(f"{who} no tags")
+        return np.array([name in names for name in column])
+
+    def best(self, text: str, bounds: Ints, fixed: Constraints | None = None) -> tuple[Ints, Flags]:
+        text = standard_characters(text)
+        run = best_tags.sized(INTERPRETED_MICROSECONDS * len(text))
+        return run(self.tables, code_points(text), bounds, self._constraints(text, fixed))
+
+    def analyse(
+        self, text: str, bounds: Ints, fixed: Constraints | None = None, *, tempered: bool = True
+    ) -> Analysis:
+        text = standard_characters(text)
+        run = analyse.sized(2 * INTERPRETED_MICROSECONDS * len(text))
+        power = self.power if tempered else 1.0
+        return run(self.tables, code_points(text), bounds, self._constraints(text, fixed), power)
+
+    def tag(self, text: str, bounds: Ints, fixed: Constraints | None, confidence: bool) -> Tagging:
+        if not confidence:
+            return Tagging(*self.best(text, bounds, fixed))
+        tags, guessed, rows, _, _ = self.analyse(text, bounds, fixed)
+        agrees = self.label_of[rows["tag"]] == self.label_of[tags][rows["token"]]
+        shares = np.bincount(rows["token"], rows["probability"] * agrees, len(tags))
+        return Tagging(tags, guessed, np.minimum(shares, 1.0))
+
+    def _constraints(self, text: str, fixed: Constraints | None) -> Constraints:
+        if not self._lexicon_rows:
+            return UNCONSTRAINED if fixed is None else Constraints(*map(frozen, fixed))
+        words = text.split(SEPARATOR)[:-1]
+        choices = np.fromiter(map(self._lexicon_rows.get, words, repeat(FREE)), np.int64, len(words))
+        masks = self._lexicon_masks
+        if fixed is not None:  # A tag fixed for this one token comes before the lexicon.
+            choices = np.where(fixed.choices == FREE, choices, fixed.choices + len(masks))
+            masks = [*masks, *fixed.allowed]
+        return Constraints(frozen(choices), frozen(masks))

@@ -1,0 +1,91 @@
+"""Counts to smoothed probabilities."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.arrays import Array, Floats, Ints
+from tagger.model.contexts import LEXEME_BITS
+from tagger.model.counts import BOUNDARY, Counts
+from tagger.model.settings import Settings
+from tagger.model.sparse import EMPTY, Sparse, pack
+
+UNSEEN_STATE_COUNT = 0.5
+
+
+class Estimate(NamedTuple):
+    """P(outcome | context) = share + backoff[context] · (a simpler estimate)"""
+
+    contexts: Ints  # In order. Only the pairs that have a share.
+    outcomes: Ints
+    shares: Floats
+    backoffs: Floats  # [context]
+    pair_of: Ints  # For each event that was counted, its pair; or -1.
+
+
+def witten_bell(
+    contexts: Ints, outcomes: Ints, counts: Floats, size: int, k: float, discount: float
+) -> Estimate:
+    """With `n` events and `u` different outcomes in a context, share = (count - discount) / (n + k·u)."""
+    pairs, inverse = np.unique(contexts << LEXEME_BITS | outcomes, return_inverse=True)
+    totals, owners = np.bincount(inverse, counts, len(pairs)), pairs >> LEXEME_BITS
+    # A fraction of a count is only that fraction of a new outcome.
+    denominators = np.bincount(owners, totals + k * np.minimum(totals, 1), size)
+    kept = totals > discount
+    shares = (totals[kept] - discount) / denominators[owners[kept]]
+    backoffs = 1 - np.bincount(owners[kept], shares, size)
+    pair_of = np.where(kept, np.cumsum(kept) - 1, -1)[inverse]
+    return Estimate(owners[kept], pairs[kept] % 2**LEXEME_BITS, shares, backoffs, pair_of)
+
+
+def context_arrays(counts: Counts, states: Ints, lexemes: Ints, settings: Settings) -> dict[str, Array]:
+    """The arrays of `Contexts`, given the state and the lexeme of each entry."""
+    tag_count, state_count = len(counts.tags) + 1, 2 * len(counts.tags) + 1
+    a, previous, current, weights = counts.windows
+    b, c, v, w = states[previous], states[current], lexemes[previous], lexemes[current]
+
+    def estimate(contexts: Ints, outcomes: Ints, size: int, k: float, where: Array | None = None) -> Estimate:
+        counted = weights if where is None else weights * where
+        return witten_bell(contexts, outcomes, counted, size, k, settings.discount)
+
+    def packed(estimate: Estimate) -> tuple[Sparse, Ints]:
+        table, places = pack(*estimate[:4], state_count)
+        return table, np.append(places, EMPTY)[estimate.pair_of]
+
+    state_counts = np.bincount(c, weights, state_count) + UNSEEN_STATE_COUNT
+    bigram = estimate(b, c, state_count, settings.bigram)
+    bigrams = np.outer(bigram.backoffs, state_counts / state_counts.sum())
+    bigrams[bigram.contexts, bigram.outcomes] += bigram.shares
+    trigrams, _ = packed(estimate(a * state_count + b, c, tag_count * state_count, settings.trigram))
+    after_word, after_cells = packed(estimate(v, c, len(lexemes), settings.after_word, previous != BOUNDARY))
+
+    is_word = current != BOUNDARY
+    by_tag = estimate((b >> 1) * tag_count + (c >> 1), w, tag_count**2, settings.emission_after_tag, is_word)
+    order = np.argsort(by_tag.outcomes, kind="stable")  # Stored by word, to keep a word's cells close.
+    rows, columns = by_tag.outcomes[order], by_tag.contexts[order] // tag_count
+    words_after_tag, places = pack(rows, columns, by_tag.shares[order], np.ones(len(lexemes)), tag_count)
+    keys = np.append(rows * tag_count + columns, -1)
+    found = np.searchsorted(keys[:-1], v * tag_count + a)
+    tag_cells = np.where(keys[found] == v * tag_count + a, np.append(places, EMPTY)[found], EMPTY)
+
+    size = len(words_after_tag.cells)
+    after_tag_and_word, _ = packed(estimate(tag_cells, c, size, settings.after_tag_and_word, tag_cells != EMPTY))
+    size = len(after_word.cells)
+    pairs = estimate(after_cells, w, size, settings.emission_after_word, is_word & (after_cells != EMPTY))
+    tables = {
+        "trigrams": trigrams,
+        "after_word": after_word,
+        "after_tag_and_word": after_tag_and_word,
+        "words_after_tag": words_after_tag,
+    }
+    return {
+        "state_counts": state_counts,
+        "bigrams": bigrams,
+        "tag_pair_backoffs": by_tag.backoffs,
+        "word_pair_cells": pairs.contexts,
+        "word_pair_lexemes": pairs.outcomes,
+        "word_pair_shares": pairs.shares,
+        "word_pair_backoffs": pairs.backoffs,
+        **{f"{name}_rows": table.rows for name, table in tables.items()},
+        **{f"{name}_cells": table.cells for name, table in tables.items()},
+    }

@@ -1,0 +1,196 @@
+"""The spelling under which a token is counted and looked up. Users never see it.
+
+Typographic variants become one spelling. Addresses and numbers become their class, which helps
+with unseen ones and keeps people's details out of model files.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.arrays import Chars, Ints, frozen, offsets
+from tagger.kernels import helper, kernel, routine
+from tagger.text.characters import DIGIT, LETTER, NUL, SYMBOL, code_points, kind_of, to_text
+from tagger.text.hashing import SEED, hash_span, hash_text
+from tagger.text.strings import SEPARATOR
+
+URL, EMAIL, EMOJI, BULLET = "<url>", "<@>", ":)", "*"
+OPENING_QUOTE, CLOSING_QUOTE = "“", "”"
+BULLETS = "•‣⁃∙▪■□●○◦►▶➢➤✓✔"
+
+CHARACTER_SPELLINGS = {
+    **dict.fromkeys("’ʼ´", "'"),
+    **dict.fromkeys("‐‑−", "-"),
+    **dict.fromkeys("\xad\u200b\ufe0f\ufeff", ""),
+    "\xa0": " ",
+    "…": "...",
+    "ﬀ": "ff",
+    "ﬁ": "fi",
+    "ﬂ": "fl",
+}
+TOKEN_SPELLINGS = {
+    "``": OPENING_QUOTE,
+    "''": CLOSING_QUOTE,
+    "‘": "`",
+    **dict.fromkeys(["—", "―", "–", "---"], "--"),
+    **dict.fromkeys([*BULLETS, "·"], BULLET),
+    **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
+}
+URL_MARKS = ["://", "www.", ".com", ".org", ".net", ".edu", ".gov"]
+
+# A corpus that lacks one of these spellings lends it the tags of the first stand-in that it has.
+STAND_INS = {
+    "(": ["[", "{"],
+    ")": ["]", "}"],
+    "[": ["("],
+    "]": [")"],
+    "{": ["("],
+    "}": [")"],
+    OPENING_QUOTE: ["«", "„", "`"],
+    CLOSING_QUOTE: ["»", OPENING_QUOTE],
+    "«": [OPENING_QUOTE],
+    "»": [CLOSING_QUOTE],
+    "„": [OPENING_QUOTE],
+    "`": [OPENING_QUOTE],
+    "--": ["-", ":", ","],
+    "-": ["--"],
+    "...": ["--", "."],
+    "!": ["."],
+    "?": ["."],
+    "€": ["$"],
+    "£": ["$"],
+    "¥": ["$"],
+    BULLET: ["--", "-"],
+    EMOJI: [":-)", BULLET, "--", "!"],
+    URL: [EMAIL],
+    EMAIL: [URL],
+}
+
+_TEXTS = [*TOKEN_SPELLINGS.values(), URL, EMAIL, EMOJI, OPENING_QUOTE, CLOSING_QUOTE, "-"]
+_AS_URL, _AS_EMAIL, _AS_EMOJI, _AS_OPENING, _AS_CLOSING, _AS_HYPHEN = range(
+    len(TOKEN_SPELLINGS), len(_TEXTS)
+)
+_AS_WRITTEN = -1
+_TEXT_CHARS = code_points("".join(_TEXTS))
+_TEXT_BOUNDS = frozen(offsets([len(text) for text in _TEXTS]))
+_VARIANT_KEYS = frozen([hash_text(variant) for variant in TOKEN_SPELLINGS])
+_URL_MARKS = frozen([[ord(char) for char in mark.ljust(4, "\0")] for mark in URL_MARKS])
+_QUOTE, _AT, _BACKSLASH, _ZERO, _EN_DASH, _FULL_STOP, _COMMA = map(ord, '"@\\0–.,')
+
+
+class Spellings(NamedTuple):
+    chars: Chars  # With NUL after each token.
+    starts: Ints  # [token + 1]
+    kinds: Ints  # [token] The kinds of character in it.
+
+
+def join_tokens(tokens: Sequence[str]) -> str:
+    """The tokens with SEPARATOR after each and nowhere else: the form in which kernels take them."""
+    try:
+        text = SEPARATOR.join(tokens)
+    except TypeError:
+        stray = next(token for token in tokens if not isinstance(token, str))
+        raise TypeError(f"a token must be a string, not {stray!r}") from None
+    if text.count(SEPARATOR) >= len(tokens):
+        return "".join(token.replace(SEPARATOR, " ") + SEPARATOR for token in tokens)
+    return text + SEPARATOR
+
+
+def standard_characters(text: str) -> str:
+    if text.isascii():
+        return text
+    for variant, standard in CHARACTER_SPELLINGS.items():
+        text = text.replace(variant, standard)
+    return unicodedata.normalize("NFC", text)
+
+
+def spellings(tokens: Sequence[str], bounds: Ints | None = None) -> list[str]:
+    """The look-up spelling of each token. Without sentence `bounds`, each stands alone."""
+    chars = code_points(standard_characters(join_tokens(tokens)))
+    bounds = frozen(np.arange(len(tokens) + 1) if bounds is None else bounds, np.int64)
+    return to_text(_respell.sized(2 * len(chars))(chars, bounds)).split(SEPARATOR)[:-1]
+
+
+@kernel
+def _respell(chars: Chars, bounds: Ints) -> Chars:
+    return respell(chars, bounds).chars
+
+
+@routine
+def respell(chars: Chars, bounds: Ints) -> Spellings:
+    """Respell the NUL-ended tokens of the sentences with these bounds."""
+    output = np.empty(len(chars) + bounds[-1], np.uint32)  # A token grows by one at the most.
+    starts = np.empty(bounds[-1] + 1, np.int64)
+    kinds = np.empty(bounds[-1], np.uint8)
+    size = _respell_into(chars, bounds, output, starts, kinds)
+    return Spellings(output[:size], starts, kinds)
+
+
+@helper
+def _respell_into(chars: Chars, bounds: Ints, output: Chars, starts: Ints, all_kinds: Ints) -> int:
+    start, size = 0, 0
+    for sentence in range(len(bounds) - 1):
+        quote_is_open, after_number = False, False
+        for token in range(bounds[sentence], bounds[sentence + 1]):
+            starts[token] = size
+            end, kinds = start, 0
+            while chars[np.uint64(end)] != NUL:
+                char = int(chars[np.uint64(end)])
+                kinds |= kind_of(char)
+                output[np.uint64(size + end - start)] = char
+                end += 1
+            first, spelling = int(chars[start]), _AS_WRITTEN
+            if end - start == 1 and (first == _FULL_STOP or first == _COMMA):
+                kinds = 0  # Too common to be worth the tests below.
+            elif end - start == 1 and first == _QUOTE:
+                closes = quote_is_open or token == bounds[sentence + 1] - 1
+                spelling = _AS_CLOSING if closes else _AS_OPENING
+                quote_is_open = not closes
+            elif end - start == 1 and first == _EN_DASH and after_number:
+                spelling = _AS_HYPHEN  # A range, as in 1914–18.
+            elif kinds & SYMBOL:
+                spelling = _class_of(chars, start, end, kinds)
+            if spelling != _AS_WRITTEN:
+                for position in range(_TEXT_BOUNDS[spelling], _TEXT_BOUNDS[spelling + 1]):
+                    output[size] = _TEXT_CHARS[position]
+                    size += 1
+            elif kinds & (DIGIT | SYMBOL) and end - start > 1:
+                for position in range(start, end):
+                    char = int(chars[position])
+                    if char != _BACKSLASH:  # The Penn Treebank's escape.
+                        output[size] = _ZERO if kind_of(char) == DIGIT else char
+                        size += 1
+            else:
+                size += end - start
+            output[size] = NUL
+            size += 1
+            all_kinds[token] = kinds if spelling == _AS_WRITTEN else SYMBOL
+            start, after_number = end + 1, kinds == DIGIT
+    starts[bounds[-1]] = size
+    return size
+
+
+@helper
+def _class_of(chars: Chars, start: int, end: int, kinds: int) -> int:
+    """Which of _TEXTS spells this token, which holds a symbol."""
+    key = hash_span(SEED, chars, start, end)
+    for variant in range(len(_VARIANT_KEYS)):
+        if _VARIANT_KEYS[variant] == key:
+            return variant
+    if 0x1F000 <= chars[start] < 0x1FB00 or 0x2600 <= chars[start] < 0x2C00:
+        return _AS_EMOJI
+    if not kinds & LETTER:
+        return _AS_WRITTEN
+    for position in range(start + 1, end - 1):
+        if chars[position] == _AT:
+            return _AS_EMAIL
+    for position in range(start, end - 3):
+        for mark in range(len(_URL_MARKS)):
+            matched = 0
+            while matched < 4 and _URL_MARKS[mark, matched] == chars[position + matched]:
+                matched += 1
+            if matched == 4 or _URL_MARKS[mark, matched] == NUL:
+                return _AS_URL
+    return _AS_WRITTEN

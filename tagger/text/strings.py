@@ -1,0 +1,124 @@
+"""Many strings as spans of one array, so that text is read and written without an object a word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tagger.arrays import Chars, Flags, Ints, frozen, offsets
+from tagger.kernels import kernel
+from tagger.text.characters import code_points, to_text
+from tagger.text.hashing import MISSING, SEED, hash_span, intern, slot_mask
+
+SEPARATOR = "\0"  # Text files never hold it.
+
+
+@dataclass(frozen=True)
+class Strings:
+    """String `i` is `chars[starts[i]:ends[i]]`."""
+
+    chars: Chars
+    starts: Ints
+    ends: Ints
+
+    @classmethod
+    def of(cls, strings: Sequence[str]) -> "Strings":
+        bounds = offsets(np.fromiter(map(len, strings), np.int64, len(strings)))
+        return cls(code_points("".join(strings)), bounds[:-1], bounds[1:])
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, selection: Any) -> "Strings":
+        return Strings(self.chars, self.starts[selection], self.ends[selection])
+
+    @property
+    def lengths(self) -> Ints:
+        return self.ends - self.starts
+
+    def item(self, index: int) -> str:
+        return to_text(self.chars[self.starts[index] : self.ends[index]])
+
+    def terminated(self) -> str:
+        """All the strings, with SEPARATOR after each."""
+        return interleave([self], gap=1)
+
+    def tolist(self) -> list[str]:
+        return self.terminated().split(SEPARATOR)[:-1]
+
+    def equal_to(self, text: str) -> Flags:
+        matches = np.flatnonzero(self.lengths == len(text))
+        for position, character in enumerate(text):
+            matches = matches[self.chars[self.starts[matches] + position] == ord(character)]
+        flags = np.zeros(len(self), bool)
+        flags[matches] = True
+        return flags
+
+    def containing(self, marked: Flags) -> Ints:
+        """The indices of the strings, which must be in order, that hold a character so marked."""
+        positions = np.flatnonzero(marked)
+        indices = np.searchsorted(self.ends, positions, side="right")
+        inside = indices < len(self)
+        indices, positions = indices[inside], positions[inside]
+        return np.unique(indices[self.starts[indices] <= positions])
+
+    def replacing(self, indices: Ints, strings: Sequence[str]) -> "Strings":
+        if not len(indices):
+            return self
+        new = Strings.of(strings)
+        starts, ends = self.starts.copy(), self.ends.copy()
+        starts[indices], ends[indices] = new.starts + len(self.chars), new.ends + len(self.chars)
+        return Strings(np.concatenate([self.chars, new.chars]), starts, ends)
+
+    def distinct(self) -> tuple["Strings", Ints]:
+        """Each string once, in order of appearance, and where among those each of `self` is."""
+        firsts, inverse = _distinct.sized(8 * len(self))(*self._arguments())
+        return self[firsts], inverse
+
+    def _arguments(self) -> tuple[Chars, Ints, Ints]:
+        return frozen(self.chars), frozen(self.starts, np.int64), frozen(self.ends, np.int64)
+
+
+def interleave(columns: Sequence[Strings], gap: int = 0) -> str:
+    """Row by row, the strings of the columns end to end, with `gap` SEPARATORs after each row."""
+    bounds = offsets(sum(column.lengths for column in columns) + gap)
+    output = np.zeros(bounds[-1], np.uint32)
+    copy = _copy_spans.sized(len(output) / 2)
+    for column in columns:
+        copy(*column._arguments(), output, bounds)
+    return to_text(output)
+
+
+@kernel
+def _copy_spans(chars: Chars, starts: Ints, ends: Ints, output: Chars, places: Ints) -> None:
+    """Copy each span to its place in `output`, and move that place on."""
+    for index in range(len(starts)):
+        source, place = int(starts[index]), int(places[index])
+        while source < ends[index]:
+            output[np.uint64(place)] = chars[np.uint64(source)]
+            source += 1
+            place += 1
+        places[index] = place
+
+
+@kernel
+def _distinct(chars: Chars, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    slots = np.full(slot_mask(len(starts)) + 1, MISSING, np.int32)
+    keys = np.empty(len(starts), np.int64)
+    firsts, inverse = np.empty(len(starts), np.int64), np.empty(len(starts), np.int64)
+    count = 0
+    for index in range(len(starts)):
+        key = hash_span(SEED, chars, int(starts[index]), int(ends[index]))
+        inverse[index] = intern(slots, keys, count, key)
+        if inverse[index] == count:
+            firsts[count] = index
+            count += 1
+    return firsts[:count], inverse
+
+
+def runs(chars: Chars, separators: Flags) -> Strings:
+    """The stretches of `chars` between separators."""
+    padded = np.concatenate([[True], separators, [True]])
+    edges = np.flatnonzero(padded[1:] != padded[:-1])
+    return Strings(chars, edges[0::2].copy(), edges[1::2].copy())
