@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tagger.api import Tagger, Token, induce, load
+    from tagger.api.evaluating import cross_validate, evaluate, evaluate_raw
+    from tagger.api.model import Tagger, Token, induce, load
     from tagger.errors import ImpossibleSequenceError, InputError, ModelError, TaggerError
-    from tagger.evaluation import cross_validate, evaluate, evaluate_raw
     from tagger.formats.corpus import read_corpus
     from tagger.formats.lexicon import read_lexicon
     from tagger.hmm.model import HMM
@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
-    "api": "Tagger Token induce load",
+    "api.model": "Tagger Token induce load",
     "errors": "ImpossibleSequenceError InputError ModelError TaggerError",
-    "evaluation": "cross_validate evaluate evaluate_raw",
+    "api.evaluating": "cross_validate evaluate evaluate_raw",
     "formats.corpus": "read_corpus",
     "formats.lexicon": "read_lexicon",
     "hmm.model": "HMM",

@@ -1,7 +1,9 @@
 """Writing a file so that it is either whole or as it was before."""
 
+import glob
 import os
 import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,7 +20,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
         return
     target = Path(path).resolve()  # Write through a link, not over it.
     # Hidden, so that no folder listing takes it for input; the same ending, for compression.
-    partial = target.with_name(f".{os.urandom(4).hex()}.partial{target.suffix}")
+    partial = target.with_name(f"{_partial_prefix(target)}{os.urandom(4).hex()}{target.suffix}")
     try:
         partial.touch(exist_ok=False)
         if target.exists():
@@ -38,3 +40,13 @@ def replacing(path: PathLike) -> Iterator[Path]:
 def write_text(path: PathLike, text: str) -> None:
     with replacing(path) as partial:
         partial.write_text(text, encoding="utf-8")
+
+
+def remove_partials(path: Path) -> None:
+    """Clear away what a killed process had written for `path`."""
+    for partial in path.parent.glob(glob.escape(_partial_prefix(path)) + "*"):
+        partial.unlink(missing_ok=True)
+
+
+def _partial_prefix(target: Path) -> str:
+    return f".partial-{zlib.crc32(os.fsencode(target.name)):08x}-"

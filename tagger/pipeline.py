@@ -1,9 +1,10 @@
 """Tagging a stream: read a block, tokenise, decode, write, on as many threads as there are."""
 
-from collections.abc import Callable, Iterable, Iterator
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,44 +15,57 @@ from tagger.formats.registry import WRITERS, open_source
 from tagger.formats.source import BLOCK_BYTES, Block, Source, blocks
 from tagger.model.decoder import Decoder
 from tagger.model.lookup import FREE, Constraints
-from tagger.stored import StoredModel
+from tagger.model.stored import StoredModel
 from tagger.text.strings import SEPARATOR
 from tagger.text.tokeniser import Tokeniser
 from tagger.threads import run_in_order
 
-# Given each block's output in order, with the number of its source and its length as input.
-Sink: TypeAlias = Callable[[int, bytes, int], object]
-
 
 @dataclass(frozen=True)
-class Options:
+class Job:
+    model: StoredModel
+    tagset: str | None = None
+    lexicon: Mapping[str, list[str]] | None = None
     input_format: str | None = None
     output_format: str = "slash"
     confidence: bool = False
     keep_tags: bool = False
 
+    def decoder(self) -> Decoder:
+        return self.model.decoder(self.tagset, self.lexicon)
+
+
+class Output(NamedTuple):
+    """One block's. After a source's last block comes one more, with no data."""
+
+    source: int
+    data: bytes | Exception | None
+    characters: int = 0  # Of input.
+
 
 def tag_sources(
-    model: StoredModel,
-    decoder: Decoder,
-    sources: Iterable[Source],
-    options: Options,
-    sink: Sink,
-    jobs: int | None,
+    job: Job, sources: Iterable[Source], consume: Callable[[Output], object], jobs: int | None
 ) -> None:
     """The threads work across sources too, so many small files are as quick as one large one."""
+    decoder = job.decoder()
 
-    def all_blocks() -> Iterator[tuple[int, Block, Callable[[Block], Batch]]]:
+    def tasks() -> Iterator[Callable[[], Output]]:
         for number, source in enumerate(sources):
-            own, read = open_source(source, options.input_format, model.tokeniser)
-            yield from ((number, block, read) for block in own)
+            try:
+                own, read = open_source(source, job.input_format, job.model.tokeniser)
+                yield from (partial(work, number, block, read) for block in own)
+            except (TaggerError, OSError) as error:
+                yield partial(Output, number, error)
+            yield partial(Output, number, None)
 
-    def work(item: tuple[int, Block, Callable[[Block], Batch]]) -> tuple[int, bytes, int]:
-        number, block, read = item
-        tagged = tag_batch(decoder, read(block), options.confidence, options.keep_tags)
-        return number, WRITERS[options.output_format](tagged).encode(), len(block.text)
+    def work(number: int, block: Block, read: Callable[[Block], Batch]) -> Output:
+        try:
+            tagged = tag_batch(decoder, read(block), job.confidence, job.keep_tags)
+            return Output(number, WRITERS[job.output_format](tagged).encode(), len(block.text))
+        except TaggerError as error:
+            return Output(number, error)
 
-    run_in_order(work, all_blocks(), lambda result: sink(*result), jobs)
+    run_in_order(operator.call, tasks(), consume, jobs)
 
 
 def tag_string(
@@ -75,11 +89,11 @@ def tag_string(
 
 
 def tag_batch(decoder: Decoder, batch: Batch, confidence: bool, keep_tags: bool = False) -> Tagged:
-    words = batch.words if batch.tokens is None else batch.tokens.with_directed_quotes()
+    text = batch.look_up_words().terminated()
     names, fixed, given = decoder.columns, None, []
     if keep_tags:
         fixed, given = _given_tags(decoder, batch)
-    tags, guessed, shares = decoder.tag(words.terminated(), batch.bounds, fixed, confidence)
+    tags, guessed, shares = decoder.tag(text, batch.bounds, fixed, confidence)
     for row, pair in enumerate(given):
         # The model may never have seen the two tags together, but both must stay.
         if len(pair) > 1 and tuple(pair.values()) not in decoder.header.tags:

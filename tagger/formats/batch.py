@@ -26,6 +26,9 @@ class Batch:
     def spans(self) -> Strings:
         return self.words if self.written is None else self.written
 
+    def look_up_words(self) -> Strings:
+        return self.words if self.tokens is None else self.tokens.with_directed_quotes()
+
     def error(self, word: int, cause: str) -> Exception:
         return self.block.error(int(self.spans.starts[word]), cause)
 

@@ -6,19 +6,22 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
-from tagger.arrays import Ints
+from tagger.arrays import Ints, offsets
 from tagger.errors import InputError, TaggerError
 from tagger.files import PathLike
 from tagger.formats import named
 from tagger.formats.batch import Batch
 from tagger.formats.registry import open_source
-from tagger.formats.source import Source, files_in
+from tagger.formats.source import Block, Source, files_in
+from tagger.text.batching import batched
+from tagger.text.strings import Strings
 from tagger.text.tokeniser import Tokeniser
 
 Item = TypeVar("Item")
 # A tag is a string, or with tagset="both" an (XPOS, UPOS) pair.
 TaggedSentence: TypeAlias = list[tuple[str, Any]]
 TAGSETS = ("xpos", "upos")
+BATCH_TOKENS = 100_000
 
 
 def read_corpus(
@@ -46,12 +49,8 @@ def tagged_sentences(
     if tagset not in (None, *TAGSETS, "both", "all"):
         raise TaggerError(f"the tag set must be xpos, upos or both, not {tagset!r}")
     for corpus in corpora:
-        sources = corpus_sources(corpus, encoding)
-        if sources is None:
-            yield from named.nltk_sentences(os.fspath(corpus))
-            continue
         columns: list[str] = []
-        for batch in _batches(sources, format if Path(corpus).exists() else None, None):
+        for batch in corpus_batches(corpus, format, None, encoding):
             if not columns or columns[0] not in batch.tags:
                 columns = _columns(batch, tagset)
             tags = [_tags(batch, column) for column in columns]
@@ -66,33 +65,33 @@ def raw_sentences(
 ) -> Iterator[list[str]]:
     """The words of raw text, or of a tagged corpus."""
     for corpus in corpora:
-        sources = corpus_sources(corpus, encoding)
-        if sources is None:
-            for sentence in named.nltk_sentences(os.fspath(corpus)):
-                yield [word for word, _ in sentence]
-            continue
-        for batch in _batches(sources, format if Path(corpus).exists() else None, tokeniser):
-            yield from split(batch.words.tolist(), batch.bounds)
+        for batch in corpus_batches(corpus, format, tokeniser, encoding):
+            yield from split(batch.look_up_words().tolist(), batch.bounds)
 
 
-def corpus_sources(corpus: PathLike, encoding: str) -> list[Source] | None:
-    """None if it can only be one of NLTK's corpora. A file that exists comes before a name."""
-    if Path(corpus).exists():
-        return [Source(path, encoding) for path in files_in(Path(corpus))]
-    files = named.corpus_files(os.fspath(corpus))
-    return None if files is None else [Source(path) for path in files]
+def corpus_batches(
+    corpus: PathLike, format: str | None, tokeniser: Tokeniser | None, encoding: str
+) -> Iterator[Batch]:
+    """A file or folder that exists comes before a name. A named corpus has its own format."""
+    name = os.fspath(corpus)
+    if Path(name).exists():
+        sources = [Source(path, encoding) for path in files_in(Path(name))]
+    elif files := named.corpus_files(name):
+        sources, format = [Source(path) for path in files], None
+    else:
+        for sentences in batched(named.nltk_sentences(name), BATCH_TOKENS):
+            words, tags = (
+                Strings.of([pair[i] for own in sentences for pair in own]) for i in (0, 1)
+            )
+            yield Batch(Block("", name), words, offsets([*map(len, sentences)]), {"tag": tags})
+        return
+    for source in sources:
+        blocks, read = open_source(source, format, tokeniser)
+        yield from (batch for batch in map(read, blocks) if len(batch.words))
 
 
 def split(items: list[Item], bounds: Ints) -> Iterator[list[Item]]:
     return (items[start:end] for start, end in pairwise(bounds.tolist()) if start < end)
-
-
-def _batches(
-    sources: list[Source], format: str | None, tokeniser: Tokeniser | None
-) -> Iterator[Batch]:
-    for source in sources:
-        blocks, read = open_source(source, format, tokeniser)
-        yield from (batch for batch in map(read, blocks) if len(batch.words))
 
 
 def _columns(batch: Batch, tagset: str | None) -> list[str]:

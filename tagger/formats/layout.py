@@ -42,7 +42,9 @@ def stripped(strings: Strings) -> Strings:
         solid = np.concatenate([[-1], np.flatnonzero(~is_space(chars)), [len(chars)]])
         starts, ends = starts.copy(), ends.copy()
         starts[padded] = np.minimum(solid[np.searchsorted(solid, starts[padded])], ends[padded])
-        ends[padded] = np.maximum(solid[np.searchsorted(solid, ends[padded]) - 1] + 1, starts[padded])
+        ends[padded] = np.maximum(
+            solid[np.searchsorted(solid, ends[padded]) - 1] + 1, starts[padded]
+        )
     return Strings(chars, starts, ends)
 
 

@@ -4,7 +4,6 @@ import logging
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from tagger.errors import InputError
 from tagger.formats.mrg import TRACE
@@ -21,6 +20,8 @@ EWT_SHA256 = {
     "test": "e266e515a0a7547657ed3d90d9ba46487d6bd251f27ad4269d4e8a427c8555cd",
 }
 NLTK_INDEX_URL = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/index.xml"
+NLTK_CORPORA = """alpino brown cess_cat cess_esp conll2000 conll2002 conll2007 dependency_treebank
+    floresta indian jeita knbc mac_morpho masc_tagged pl196x sinica_treebank""".split()
 LICENCES = {
     "ewt": "the UD English Web Treebank, by Silveira et al. and UD contributors; CC BY-SA 4.0",
     "treebank": "the Penn Treebank sample, by Marcus et al., © LDC; non-commercial use only",
@@ -47,24 +48,20 @@ def corpus_files(name: str) -> list[Path] | None:
     if corpus == "ewt":
         return [_ewt_file(split) for split in splits]
     folder = nltk_folder("treebank") / "combined"
-    return [folder / f"wsj_{number:04}.mrg" for split in splits for number in TREEBANK_SPLITS[split]]
+    return [
+        folder / f"wsj_{number:04}.mrg" for split in splits for number in TREEBANK_SPLITS[split]
+    ]
 
 
 def nltk_sentences(name: str) -> Iterator[list[tuple[str, str]]]:
     """The sentences of one of NLTK's tagged corpora."""
-    unknown = InputError(
-        "no such file or folder, nor a tagged corpus such as treebank:train, ewt:dev or brown", name
-    )
-    if not name.isidentifier():
-        raise unknown
+    if name not in NLTK_CORPORA:
+        cause = "no such file or folder, nor a corpus such as treebank:train, ewt:dev or brown"
+        raise InputError(cause, name)
     import nltk.corpus
 
-    reader: Any = vars(nltk.corpus).get(name)
-    kind = vars(reader).get("_LazyCorpusLoader__reader_cls", type(reader)) if reader is not None else None
-    if not hasattr(kind, "tagged_sents"):
-        raise unknown
     nltk_folder(name)
-    for sentence in reader.tagged_sents():
+    for sentence in getattr(nltk.corpus, name).tagged_sents():
         # A few tokens in these corpora are broken, and have no tag or no word.
         if pairs := [(word, tag) for word, tag in sentence if word and tag and tag != TRACE]:
             yield pairs

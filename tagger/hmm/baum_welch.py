@@ -124,7 +124,9 @@ def _forward(
                 for state in range(states):
                     alpha[step, state] = model.start[state]
             elif with_product:
-                multiply(alpha[step - times[time] + times[time - 1]], model.transitions, alpha[step])
+                multiply(
+                    alpha[step - times[time] + times[time - 1]], model.transitions, alpha[step]
+                )
             if len(block.labels) and block.labels[step] != UNKNOWN:
                 for state in range(states):
                     alpha[step, state] *= state == block.labels[step]

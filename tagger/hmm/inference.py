@@ -36,7 +36,9 @@ def exponentiated(log_rows: Floats, axis: int | tuple[int, ...] = -1) -> Floats:
 def forward(model: Parameters, logs: Parameters, symbols: Ints) -> Pass:
     """log P(observations up to and including t, state at t)"""
     run = _propagate.sized(_microseconds(model, symbols))
-    return Pass(*run(logs.start, model.transitions, logs.transitions, logs.emissions, symbols, True))
+    return Pass(
+        *run(logs.start, model.transitions, logs.transitions, logs.emissions, symbols, True)
+    )
 
 
 def backward(model: Parameters, logs: Parameters, symbols: Ints) -> Pass:
@@ -101,7 +103,12 @@ def multiply(vector: Floats, matrix: Floats, product: Floats) -> None:
     for column in range(size):
         product[column] = 0.0
     for row in range(0, size - 3, 4):
-        first, second, third, fourth = vector[row], vector[row + 1], vector[row + 2], vector[row + 3]
+        first, second, third, fourth = (
+            vector[row],
+            vector[row + 1],
+            vector[row + 2],
+            vector[row + 3],
+        )
         for column in range(size):
             product[column] += (first * matrix[row, column] + second * matrix[row + 1, column]) + (
                 third * matrix[row + 2, column] + fourth * matrix[row + 3, column]

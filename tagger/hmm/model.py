@@ -171,7 +171,9 @@ class HMM:
         alpha, beta = self._both_passes(symbols)
         onward = self._logs.emissions[symbols[1:]] + beta[1:]
         xi = alpha[:-1, :, None] + self._logs.transitions + onward[:, None, :]
-        return Expectations(inference.exponentiated(alpha + beta), inference.exponentiated(xi, (1, 2)))
+        return Expectations(
+            inference.exponentiated(alpha + beta), inference.exponentiated(xi, (1, 2))
+        )
 
     def fit(
         self,
@@ -195,8 +197,13 @@ class HMM:
         if not 0 <= smoothing < np.inf or restarts < 0:
             raise TaggerError("smoothing and restarts must not be negative")
         random = np.random.default_rng(seed)
-        starts = [self, *(HMM.random(self.states, self.symbols, seed=random) for _ in range(restarts))]
-        with placed(self._sequences(sequences, labels).packed(len(self.start)), jobs, scheduler) as shards:
+        starts = [
+            self,
+            *(HMM.random(self.states, self.symbols, seed=random) for _ in range(restarts)),
+        ]
+        with placed(
+            self._sequences(sequences, labels).packed(len(self.start)), jobs, scheduler
+        ) as shards:
             fits = [
                 iterate(
                     start._parameters,
@@ -277,7 +284,9 @@ class HMM:
         if len(labels) != len(lengths):
             raise TaggerError(f"{len(lengths)} sequences, but labels for {len(labels)}")
         pairs = zip(labels, lengths, strict=True)
-        states, own = self._states.encode_all([None] * n if row is None else row for row, n in pairs)
+        states, own = self._states.encode_all(
+            [None] * n if row is None else row for row, n in pairs
+        )
         for number in np.flatnonzero(own != bounds)[:1]:
             raise TaggerError(f"sequence {number - 1} and its labels differ in length")
         return Sequences(symbols, bounds, states)

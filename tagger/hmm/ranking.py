@@ -45,7 +45,9 @@ def ranked_paths(
         many = len(losses) > remaining
         for index in np.argpartition(losses, remaining)[:remaining] if many else range(len(losses)):
             total = loss + max(float(losses[index]), 0.0)
-            heapq.heappush(heap, (total, next(arrivals), path, int(times[index]), int(nodes[index])))
+            heapq.heappush(
+                heap, (total, next(arrivals), path, int(times[index]), int(nodes[index]))
+            )
         if not heap:
             return
         loss, _, parent, free_before, node = heapq.heappop(heap)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Chars, Flags, Floats, Ints
+from tagger.arrays import Array, Chars, Flags, Floats
 from tagger.kernels import helper, routine
 from tagger.model.contexts import NO_LEXEME
 from tagger.model.features import Features, describe, new_features
@@ -55,7 +55,9 @@ def weigh_tags(
     for entry in entries:
         count += float(vocabulary.profile_counts[entry])
     for tag in range(len(probabilities)):
-        probabilities[tag] = float(probabilities[tag]) * weight / (count + weight) if weight else 0.0
+        probabilities[tag] = (
+            float(probabilities[tag]) * weight / (count + weight) if weight else 0.0
+        )
     for entry in entries:
         share = float(vocabulary.profile_counts[entry]) / (count + weight)
         probabilities[vocabulary.profile_tags[entry]] += np.float32(share)

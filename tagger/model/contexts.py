@@ -46,7 +46,9 @@ class History(NamedTuple):
 def history_of(contexts: Contexts, earlier_state: int, state: int, lexeme: int) -> History:
     earlier_tag = earlier_state >> 1
     trigram_row = earlier_tag * len(contexts.bigrams) + state
-    return History(state, lexeme, trigram_row, cell_at(contexts.words_after_tag, lexeme, earlier_tag))
+    return History(
+        state, lexeme, trigram_row, cell_at(contexts.words_after_tag, lexeme, earlier_tag)
+    )
 
 
 @helper

@@ -74,7 +74,9 @@ class Tally:
         own_tags = np.array([*map(tally._tag_number, counts.tags), 0])
         earlier, previous, current, weights = counts.windows
         tally._windows.append((pack_windows(own_tags[earlier], previous, current), weights))
-        tally._extra = {entry: counts.extra[entry] for entry in entries[counts.extra[1:] > 0].tolist()}
+        tally._extra = {
+            entry: counts.extra[entry] for entry in entries[counts.extra[1:] > 0].tolist()
+        }
         tally._listed = {counts.words[word] for word in np.flatnonzero(counts.listed).tolist()}
         return tally
 
@@ -152,5 +154,7 @@ def _ordered_words(entry_words: Sequence[str], totals: Floats) -> tuple[list[str
     owners = np.array([numbers[word] for word in entry_words])
     frequencies = np.bincount(owners, totals)
     _, firsts, families = np.unique(word_keys(words).folded, True, True)
-    order = np.lexsort((-frequencies, firsts[families], -np.bincount(families, frequencies)[families]))
+    order = np.lexsort(
+        (-frequencies, firsts[families], -np.bincount(families, frequencies)[families])
+    )
     return [words[word] for word in order.tolist()], np.argsort(order)[owners]

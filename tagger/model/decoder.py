@@ -40,7 +40,9 @@ class Decoder:
         if self.tagset not in header.tagsets:
             has = " and ".join(header.tagsets)
             raise TaggerError(f"the model has no {self.tagset} tags, only {has}")
-        self.columns = dict(zip(header.tagsets, map(list, zip(*header.tags, strict=True)), strict=True))
+        self.columns = dict(
+            zip(header.tagsets, map(list, zip(*header.tags, strict=True)), strict=True)
+        )
         self.names: list[str] = self.columns[self.tagset]  # [tag]
         self.name_array = np.array(self.names, object)
         self.labels = sorted(set(self.names))  # Each name once.
@@ -94,7 +96,9 @@ class Decoder:
         if not self._lexicon_rows:
             return UNCONSTRAINED if fixed is None else Constraints(*map(frozen, fixed))
         words = text.split(SEPARATOR)[:-1]
-        choices = np.fromiter(map(self._lexicon_rows.get, words, repeat(FREE)), np.int64, len(words))
+        choices = np.fromiter(
+            map(self._lexicon_rows.get, words, repeat(FREE)), np.int64, len(words)
+        )
         masks = self._lexicon_masks
         if fixed is not None:  # A tag fixed for this one token comes before the lexicon.
             choices = np.where(fixed.choices == FREE, choices, fixed.choices + len(masks))

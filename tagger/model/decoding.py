@@ -29,7 +29,9 @@ class Analysis(NamedTuple):
 
 
 @kernel
-def best_tags(tables: Tables, chars: Chars, bounds: Ints, constraints: Constraints) -> tuple[Ints, Flags]:
+def best_tags(
+    tables: Tables, chars: Chars, bounds: Ints, constraints: Constraints
+) -> tuple[Ints, Flags]:
     """The Viterbi tag of each NUL-ended token, and whether the token was guessed."""
     columns = look_up(tables.lexicon, chars, bounds, constraints)
     lattice, tags = new_lattice(columns, bounds, False), np.empty(bounds[-1], np.int64)
@@ -41,7 +43,9 @@ def best_tags(tables: Tables, chars: Chars, bounds: Ints, constraints: Constrain
 
 
 @kernel
-def analyse(tables: Tables, chars: Chars, bounds: Ints, constraints: Constraints, power: float) -> Analysis:
+def analyse(
+    tables: Tables, chars: Chars, bounds: Ints, constraints: Constraints, power: float
+) -> Analysis:
     """As `best_tags`, with probabilities. For those, each path's weight is raised to `power`."""
     columns = look_up(tables.lexicon, chars, bounds, constraints)
     lattice, tags = new_lattice(columns, bounds, True), np.empty(bounds[-1], np.int64)
@@ -58,7 +62,9 @@ def analyse(tables: Tables, chars: Chars, bounds: Ints, constraints: Constraints
             nodes, _, live, node_bounds, edge_bounds = lattice
             lattice = Lattice(nodes, np.empty(len(weights), EDGE), live, node_bounds, edge_bounds)
         trace_back(lattice, final_node, first, last, tags)
-        log_weights[sentence] = _forward_backward(lattice, last - first, power, weights, passes[0], passes[1])
+        log_weights[sentence] = _forward_backward(
+            lattice, last - first, power, weights, passes[0], passes[1]
+        )
         size = _add_posteriors(lattice, first, last, passes[0], passes[1], posteriors, size)
     return Analysis(tags, columns.guessed, posteriors[:size], log_weights, lattice)
 
@@ -92,10 +98,16 @@ def _add_posteriors(
 ) -> int:
     for token in range(first, last):
         state = -1
-        for node in range(lattice.node_bounds[token - first], lattice.node_bounds[token - first + 1]):
+        for node in range(
+            lattice.node_bounds[token - first], lattice.node_bounds[token - first + 1]
+        ):
             if lattice.nodes[node]["state"] != state:
                 state = int(lattice.nodes[node]["state"])
-                rows[size]["token"], rows[size]["tag"], rows[size]["probability"] = token, state >> 1, 0.0
+                rows[size]["token"], rows[size]["tag"], rows[size]["probability"] = (
+                    token,
+                    state >> 1,
+                    0.0,
+                )
                 size += 1
             rows[size - 1]["probability"] += alpha[node] * beta[node]
     return size

@@ -38,13 +38,17 @@ def witten_bell(
     return Estimate(owners[kept], pairs[kept] % 2**LEXEME_BITS, shares, backoffs, pair_of)
 
 
-def context_arrays(counts: Counts, states: Ints, lexemes: Ints, settings: Settings) -> dict[str, Array]:
+def context_arrays(
+    counts: Counts, states: Ints, lexemes: Ints, settings: Settings
+) -> dict[str, Array]:
     """The arrays of `Contexts`, given the state and the lexeme of each entry."""
     tag_count, state_count = len(counts.tags) + 1, 2 * len(counts.tags) + 1
     a, previous, current, weights = counts.windows
     b, c, v, w = states[previous], states[current], lexemes[previous], lexemes[current]
 
-    def estimate(contexts: Ints, outcomes: Ints, size: int, k: float, where: Array | None = None) -> Estimate:
+    def estimate(
+        contexts: Ints, outcomes: Ints, size: int, k: float, where: Array | None = None
+    ) -> Estimate:
         counted = weights if where is None else weights * where
         return witten_bell(contexts, outcomes, counted, size, k, settings.discount)
 
@@ -56,22 +60,36 @@ def context_arrays(counts: Counts, states: Ints, lexemes: Ints, settings: Settin
     bigram = estimate(b, c, state_count, settings.bigram)
     bigrams = np.outer(bigram.backoffs, state_counts / state_counts.sum())
     bigrams[bigram.contexts, bigram.outcomes] += bigram.shares
-    trigrams, _ = packed(estimate(a * state_count + b, c, tag_count * state_count, settings.trigram))
-    after_word, after_cells = packed(estimate(v, c, len(lexemes), settings.after_word, previous != BOUNDARY))
+    trigrams, _ = packed(
+        estimate(a * state_count + b, c, tag_count * state_count, settings.trigram)
+    )
+    after_word, after_cells = packed(
+        estimate(v, c, len(lexemes), settings.after_word, previous != BOUNDARY)
+    )
 
     is_word = current != BOUNDARY
-    by_tag = estimate((b >> 1) * tag_count + (c >> 1), w, tag_count**2, settings.emission_after_tag, is_word)
-    order = np.argsort(by_tag.outcomes, kind="stable")  # Stored by word, to keep a word's cells close.
+    by_tag = estimate(
+        (b >> 1) * tag_count + (c >> 1), w, tag_count**2, settings.emission_after_tag, is_word
+    )
+    order = np.argsort(
+        by_tag.outcomes, kind="stable"
+    )  # Stored by word, to keep a word's cells close.
     rows, columns = by_tag.outcomes[order], by_tag.contexts[order] // tag_count
-    words_after_tag, places = pack(rows, columns, by_tag.shares[order], np.ones(len(lexemes)), tag_count)
+    words_after_tag, places = pack(
+        rows, columns, by_tag.shares[order], np.ones(len(lexemes)), tag_count
+    )
     keys = np.append(rows * tag_count + columns, -1)
     found = np.searchsorted(keys[:-1], v * tag_count + a)
     tag_cells = np.where(keys[found] == v * tag_count + a, np.append(places, EMPTY)[found], EMPTY)
 
     size = len(words_after_tag.cells)
-    after_tag_and_word, _ = packed(estimate(tag_cells, c, size, settings.after_tag_and_word, tag_cells != EMPTY))
+    after_tag_and_word, _ = packed(
+        estimate(tag_cells, c, size, settings.after_tag_and_word, tag_cells != EMPTY)
+    )
     size = len(after_word.cells)
-    pairs = estimate(after_cells, w, size, settings.emission_after_word, is_word & (after_cells != EMPTY))
+    pairs = estimate(
+        after_cells, w, size, settings.emission_after_word, is_word & (after_cells != EMPTY)
+    )
     tables = {
         "trigrams": trigrams,
         "after_word": after_word,

@@ -98,7 +98,9 @@ def describe(
         _add(features, mix(first_part, FIRST_PART), 1.0)
     else:
         for head in range(max(start + 2, end - LONGEST_HEAD), end - SHORTEST_HEAD + 1):
-            if _add_family(features, vocabulary, mix(SEED, HEAD), hash_folded(SEED, chars, head, end), MISSING):
+            if _add_family(
+                features, vocabulary, mix(SEED, HEAD), hash_folded(SEED, chars, head, end), MISSING
+            ):
                 break
 
 

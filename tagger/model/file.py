@@ -39,6 +39,11 @@ class Header:
     conventions: Conventions
     about: dict[str, Any]  # How it was made, from how much, and any credit. For people.
 
+    @property
+    def is_induced(self) -> bool:
+        """Its tags are numbered states, with no meaning outside it."""
+        return "typical_words" in self.about
+
 
 class Contents(NamedTuple):
     header: Header
@@ -102,7 +107,11 @@ def pack_counts(counts: Counts, level: int) -> bytes:
 def unpack_counts(packed: bytes, tags: list[Tag]) -> Counts:
     _check_size(_unpacked_size(packed))
     with zipfile.ZipFile(io.BytesIO(_unpacked(packed))) as archive:
-        members = {member.filename: archive.read(member) for member in archive.infolist() if not member.compress_type}
+        members = {
+            member.filename: archive.read(member)
+            for member in archive.infolist()
+            if not member.compress_type
+        }
     words = json.loads(members["words"])
     entry_words, entry_tags, earlier = (
         _from_planes(members[name], "<u4").astype(np.int64)
@@ -111,7 +120,15 @@ def unpack_counts(packed: bytes, tags: list[Tag]) -> Counts:
     keys = np.cumsum(_from_planes(members["pair_steps"], "<i8")) << TAG_BITS | earlier
     windows = unpack_windows(keys, np.frombuffer(members["window_counts"], "<f4").astype(float))
     extra = _from_planes(members["extra"], "<f4").astype(float)
-    counts = Counts(words, tags, entry_words, entry_tags, windows, extra, np.frombuffer(members["listed"], "u1") > 0)
+    counts = Counts(
+        words,
+        tags,
+        entry_words,
+        entry_tags,
+        windows,
+        extra,
+        np.frombuffer(members["listed"], "u1") > 0,
+    )
     steps = np.diff(entry_words[1:], prepend=-1, append=len(words))
     if not (
         all(isinstance(word, str) for word in words)
@@ -120,7 +137,7 @@ def unpack_counts(packed: bytes, tags: list[Tag]) -> Counts:
         and steps[0] == steps[-1] == steps.max() == 1
         and steps.min() >= 0
         and entry_tags[1:].max() < entry_tags[0] == len(tags) >= earlier.max()
-        and 0 <= keys.min()
+        and keys.min() >= 0
         and max(windows.previous.max(), windows.current.max()) < len(entry_words)
         and len(windows.counts) == len(keys)
         and 0 < windows.counts.min() <= windows.counts.max() < np.inf
@@ -146,7 +163,9 @@ def _header(fields: dict[str, Any]) -> Header:
     ):
         raise ValueError("its header is wrong")
     settings = fields["settings"] | {"pruning": Pruning(*fields["settings"]["pruning"])}
-    return Header(tagsets, tags, Settings(**settings), Conventions(**conventions), dict(fields["about"]))
+    return Header(
+        tagsets, tags, Settings(**settings), Conventions(**conventions), dict(fields["about"])
+    )
 
 
 def _archive(members: Mapping[str, bytes]) -> bytes:
@@ -159,7 +178,9 @@ def _archive(members: Mapping[str, bytes]) -> bytes:
 
 def _by_planes(array: Array) -> bytes:
     """Every item's first byte, then every second byte, and so on: like bytes pack well together."""
-    return np.ascontiguousarray(array).view(np.uint8).reshape(len(array), array.itemsize).T.tobytes()
+    return (
+        np.ascontiguousarray(array).view(np.uint8).reshape(len(array), array.itemsize).T.tobytes()
+    )
 
 
 def _from_planes(data: bytes, dtype: Any) -> Array:

@@ -61,8 +61,13 @@ def sweep(
     nodes[0]["best_source"], nodes[0]["score"] = 0, 1.0
     layer, node_count, edge_count, best, best_node = 0, 1, 0, 1.0, 0
     for token in range(first, last + 1):
-        lattice.node_bounds[token - first], lattice.edge_bounds[token - first] = node_count, edge_count
-        start, end = (int(columns.starts[token]), int(columns.ends[token])) if token < last else (0, 1)
+        lattice.node_bounds[token - first], lattice.edge_bounds[token - first] = (
+            node_count,
+            edge_count,
+        )
+        start, end = (
+            (int(columns.starts[token]), int(columns.ends[token])) if token < last else (0, 1)
+        )
         alive, scale = 0, 1 / best
         for node in range(layer, node_count):
             score = float(nodes[np.uint64(node)]["score"]) * scale
@@ -74,7 +79,14 @@ def sweep(
         if alive == 1 and end - start == 1 and token < last and not len(edges):
             # With no choice to make, Viterbi has no need of the weight.
             candidate = columns.candidates[start]
-            _set_node(nodes, node_count, int(candidate["state"]), int(candidate["lexeme"]), int(live[0]["node"]), 1.0)
+            _set_node(
+                nodes,
+                node_count,
+                int(candidate["state"]),
+                int(candidate["lexeme"]),
+                int(live[0]["node"]),
+                1.0,
+            )
             node_count, best = node_count + 1, 1.0
             continue
         for index in range(alive):
@@ -96,7 +108,10 @@ def sweep(
                 emitted = emission(contexts, history, state, lexeme, plain)
                 previous_state, top, top_source = history.state, -1.0, 0
                 while history.state == previous_state:
-                    moved, source_node = transition(contexts, history, state), int(live[index]["node"])
+                    moved, source_node = (
+                        transition(contexts, history, state),
+                        int(live[index]["node"]),
+                    )
                     score = float(live[index]["score"]) * moved
                     top_source = source_node if score > top else top_source
                     top = max(top, score)
@@ -114,7 +129,10 @@ def sweep(
                 best_node = node_count if top > best or node_count == layer else best_node
                 best = max(best, top)
                 node_count += 1
-    lattice.node_bounds[last - first + 1], lattice.edge_bounds[last - first + 1] = node_count, edge_count
+    lattice.node_bounds[last - first + 1], lattice.edge_bounds[last - first + 1] = (
+        node_count,
+        edge_count,
+    )
     return best_node
 
 
@@ -122,11 +140,15 @@ def sweep(
 def _history(lattice: Lattice, index: int) -> History:
     live = lattice.live[np.uint64(index)]
     node = lattice.nodes[np.uint64(live["node"])]
-    return History(int(node["state"]), int(node["lexeme"]), int(live["trigram_row"]), int(live["word_row"]))
+    return History(
+        int(node["state"]), int(node["lexeme"]), int(live["trigram_row"]), int(live["word_row"])
+    )
 
 
 @helper
-def _set_node(nodes: Array, number: int, state: int, lexeme: int, source: int, score: float) -> None:
+def _set_node(
+    nodes: Array, number: int, state: int, lexeme: int, source: int, score: float
+) -> None:
     node = nodes[np.uint64(number)]
     node["state"], node["lexeme"], node["best_source"], node["score"] = state, lexeme, source, score
 

@@ -100,14 +100,19 @@ def _fill(
             place = intern(memory.slots, memory.keys, remembered, key)
             if place < remembered:
                 twin = memory.tokens[place]
-                columns.starts[token], columns.ends[token] = columns.starts[twin], columns.ends[twin]
+                columns.starts[token], columns.ends[token] = (
+                    columns.starts[twin],
+                    columns.ends[twin],
+                )
                 columns.guessed[token] = columns.guessed[twin]
                 continue
             memory.tokens[place] = token
             remembered += 1
             column, unseen = size, 1 if word == MISSING else 0
             if any_case:
-                size, unseen = _add_spellings(lexicon, chars, start, end, word, candidates, size, as_written)
+                size, unseen = _add_spellings(
+                    lexicon, chars, start, end, word, candidates, size, as_written
+                )
                 columns.guessed[token] = size == column
             else:
                 unseen = _AS_WRITTEN
@@ -120,7 +125,9 @@ def _fill(
                     allowed = constraints.allowed[max(choice, 0)]
                     allowed = allowed[: 0 if choice == FREE else len(allowed)]
                     known, before = MISSING if any_case else word, size
-                    size = add_candidates(model, scratch, chars, start, end, known, allowed, candidates, size)
+                    size = add_candidates(
+                        model, scratch, chars, start, end, known, allowed, candidates, size
+                    )
                     if any_case:
                         is_written = (spelling == _WITH_CAPITAL) == was_capitalised
                         weight = 1.0 if is_written else 1 / as_written

@@ -31,7 +31,10 @@ class _Graph:
         nodes = analysis.lattice.nodes[: self.node_bounds[-1]]
         self.best_sources: list[int] = nodes["best_source"].tolist()
         self.labels = np.append(labels, -1)[nodes["state"] >> 1]
-        self.sources, self.targets = self.edges["source"].astype(int), self.edges["target"].astype(int)
+        self.sources, self.targets = (
+            self.edges["source"].astype(int),
+            self.edges["target"].astype(int),
+        )
         self.weights = self.edges["transition"] * self.edges["emission"]
         self.tempered = self.weights**power
         # Scores are relative to the best of the position before, alike for all edges into a node.

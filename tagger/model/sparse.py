@@ -38,10 +38,14 @@ def smoothed(table: Sparse, row: int, cell: int, simpler: float) -> float:
     return share_at(table, cell) + float(table.rows[np.uint64(row)]["backoff"]) * simpler
 
 
-def pack(rows: Ints, columns: Ints, shares: Floats, backoffs: Floats, width: int) -> tuple[Sparse, Ints]:
+def pack(
+    rows: Ints, columns: Ints, shares: Floats, backoffs: Floats, width: int
+) -> tuple[Sparse, Ints]:
     """A table of these cells, which are in order of row, and where each went."""
     sizes = np.bincount(rows, minlength=len(backoffs))
-    bases = _slide(offsets(sizes), columns.astype(np.int64), np.argsort(-sizes, kind="stable"), width)
+    bases = _slide(
+        offsets(sizes), columns.astype(np.int64), np.argsort(-sizes, kind="stable"), width
+    )
     places = bases[rows] + columns
     table = Sparse(np.empty(len(backoffs), ROW), np.zeros(bases.max() + width, CELL))
     table.rows["base"], table.rows["backoff"] = bases, backoffs

@@ -91,7 +91,9 @@ def tables_of(arrays: Mapping[str, Array], tag_count: int, settings: Settings) -
         arrays["word_pair_shares"],
         arrays["word_pair_backoffs"],
     )
-    lexicon = Lexicon(word_model_of(arrays, settings), arrays["candidate_bounds"], arrays["candidates"])
+    lexicon = Lexicon(
+        word_model_of(arrays, settings), arrays["candidate_bounds"], arrays["candidates"]
+    )
     for name, sound in _checks(lexicon, contexts, tag_count).items():
         if not sound:
             raise ValueError(f"its {name} are wrong")

@@ -105,9 +105,7 @@ class ChunkRules:
         for token in self.find_tokens(chunk):
             if token == "." and tokens and self._is_abbreviation(tokens[-1]):
                 tokens[-1] += token
-            elif not token[0].isalnum() or (token.isalpha() and token.lower() not in self.fused):
-                tokens.append(token)
-            elif "@" in token or ":/" in token or token.startswith("www.") or ".co" in token:
+            elif not token[0].isalnum() or (token.isalpha() and token.lower() not in self.fused) or "@" in token or ":/" in token or token.startswith("www.") or ".co" in token:
                 tokens.append(token)
             else:
                 for part in self._split_compound(token):
@@ -122,7 +120,12 @@ class ChunkRules:
         if not self.conventions.split_hyphens or word.lower() in english.INTERJECTIONS:
             return [word]
         parts = regex.split(f"([{HYPHENS}])", word) if any(map(word.count, HYPHENS)) else [word]
-        if len(parts) > 1 and len(word) > 7 and "".join(parts[::2]).isdigit() and len(parts[0]) != 4:
+        if (
+            len(parts) > 1
+            and len(word) > 7
+            and "".join(parts[::2]).isdigit()
+            and len(parts[0]) != 4
+        ):
             return [word]  # A telephone or serial number.
         if len(parts) > 3 and "".join(parts[::2]).isdigit():
             return [word]  # A date.

@@ -1,7 +1,7 @@
 """How a training corpus cuts its text, so that raw text can be cut the same way."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 STARTERS = 60  # Enough for the pronouns, articles and conjunctions of a language.
@@ -24,14 +24,11 @@ def learn_conventions(counts: Mapping[str, float], initial: Mapping[str, float])
     def total(test: Callable[[str], bool]) -> float:
         return sum(count for word, count in counts.items() if test(word))
 
-    def hyphenated(word: str) -> bool:
-        return "-" in word[1:-1] and word.replace("-", "").isalpha()
-
     def clitic_attached(word: str) -> bool:
         return word.endswith(("'s", "n't")) and word not in ("'s", "n't")
 
     tokens = sum(counts.values())
-    whole_compounds = total(hyphenated)
+    whole_compounds = total(_is_compound)
     stems = [word[:-1] for word in counts if len(word) > 2 and word[-1] == "."]
     starters = Counter(
         {
@@ -59,3 +56,22 @@ def learn_conventions(counts: Mapping[str, float], initial: Mapping[str, float])
         ),
         starters=tuple(sorted(word for word, _ in starters.most_common(STARTERS))),
     )
+
+
+def conventions_of_dictionary(words: Collection[str]) -> Conventions:
+    """What can be told from a list of words, with no counts."""
+    return Conventions(
+        english="the" in words,
+        split_clitics="'s" in words or "n't" in words,
+        split_hyphens="-" in words and sum(map(_is_compound, words)) < len(words) / 50,
+        abbreviations=tuple(
+            word[:-1]
+            for word in words
+            if word[-1:] == "." and word[:-1].isalpha() and word[:-1] not in words
+        ),
+        elisions=tuple(word for word in words if word[-1:] == "'" and word[:-1].isalpha()),
+    )
+
+
+def _is_compound(word: str) -> bool:
+    return "-" in word[1:-1] and word.replace("-", "").isalpha()

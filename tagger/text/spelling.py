@@ -36,7 +36,7 @@ TOKEN_SPELLINGS = {
     "‘": "`",
     **dict.fromkeys(["—", "―", "–", "---"], "--"),
     **dict.fromkeys([*BULLETS, "·"], BULLET),
-    **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
+    "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
 }
 URL_MARKS = ["://", "www.", ".com", ".org", ".net", ".edu", ".gov"]
 

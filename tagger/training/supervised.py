@@ -9,6 +9,7 @@ import numpy as np
 from tagger.arrays import offsets
 from tagger.errors import InputError, TaggerError
 from tagger.formats.mrg import TRACE
+from tagger.model.building import build
 from tagger.model.counts import Counts, Tag, Tally
 from tagger.model.file import Contents
 from tagger.model.settings import Settings
@@ -16,20 +17,23 @@ from tagger.progress import progress_bar
 from tagger.tagsets import UPOS
 from tagger.text.batching import batched
 from tagger.text.spelling import EMOJI, STAND_INS, spellings
-from tagger.training.building import build
 
 BATCH_TOKENS = 200_000
 SYMBOL_TAGS = ("NFP", "SYM")  # For emoji, where a corpus has these tags but no emoticon.
 
 
-def train(sentences: Iterable[Any], tagset: str | None, settings: Settings, progress: bool) -> Contents:
+def train(
+    sentences: Iterable[Any], tagset: str | None, settings: Settings, progress: bool
+) -> Contents:
     tally = Tally()
     count_sentences(tally, sentences, progress=progress)
     counts = finished_counts(tally)
     return build(counts, tagsets_of(counts.tags, tagset), settings, {"method": "supervised"})
 
 
-def count_sentences(tally: Tally, sentences: Iterable[Any], weight: float = 1.0, progress: bool = False) -> None:
+def count_sentences(
+    tally: Tally, sentences: Iterable[Any], weight: float = 1.0, progress: bool = False
+) -> None:
     with progress_bar("Counting", " tokens", show=progress) as advance:
         for batch in batched(checked_sentences(sentences), BATCH_TOKENS):
             pairs = list(chain.from_iterable(batch))
@@ -62,12 +66,18 @@ def finished_counts(tally: Tally) -> Counts:
     counts = tally.counts()
     if len({len(tag) for tag in counts.tags}) > 1:
         raise InputError("some sentences have XPOS and UPOS and some only one; choose a --tagset")
-    numbers, totals = {word: number for number, word in enumerate(counts.words)}, counts.seen() + counts.extra
+    numbers, totals = (
+        {word: number for number, word in enumerate(counts.words)},
+        counts.seen() + counts.extra,
+    )
 
     def profile(word: str) -> dict[Tag, float]:
         entries = np.flatnonzero(counts.entry_words == numbers[word])
         shares = totals[entries] / totals[entries].sum()
-        return {counts.tags[tag]: share for tag, share in zip(counts.entry_tags[entries], shares, strict=True)}
+        return {
+            counts.tags[tag]: share
+            for tag, share in zip(counts.entry_tags[entries], shares, strict=True)
+        }
 
     lent = {}
     for word, stand_ins in STAND_INS.items():

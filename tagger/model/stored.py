@@ -1,7 +1,7 @@
 """A whole model in memory: opened from a file or just trained, and ready to decode with."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -12,12 +12,13 @@ from tagger.errors import ModelError
 from tagger.files import PathLike, replacing
 from tagger.model import file
 from tagger.model.counts import Counts
+from tagger.model.decoder import Decoder
 from tagger.model.tables import tables_of
 
 if TYPE_CHECKING:
     from tagger.text.tokeniser import Tokeniser
 
-BUILT_IN = Path(__file__).parent / "data" / "english.model"
+BUILT_IN = Path(__file__).parents[1] / "data" / "english.model"
 
 
 class StoredModel:
@@ -25,7 +26,7 @@ class StoredModel:
         self.header, arrays, self._counts = contents
         self.name, self._data = name, data
         if arrays is None:
-            from tagger.training.building import table_arrays
+            from tagger.model.building import table_arrays
 
             arrays = table_arrays(self.counts(), self.header.settings)
         self._arrays = arrays
@@ -37,6 +38,15 @@ class StoredModel:
         from tagger.text.tokeniser import Tokeniser
 
         return Tokeniser(self.header.conventions)
+
+    @cached_property
+    def default_decoder(self) -> Decoder:
+        return self.decoder()
+
+    def decoder(
+        self, tagset: str | None = None, lexicon: Mapping[str, Iterable[str]] | None = None
+    ) -> Decoder:
+        return Decoder(self.header, self.tables, tagset, lexicon)
 
     def counts(self) -> Counts:
         if isinstance(self._counts, Counts):
@@ -66,7 +76,7 @@ def open_model(path: PathLike) -> StoredModel:
             raise ModelError(f"{path}: not a tagger model; make one with `tagger train`")
         if Path(path).stat().st_size > limits.MODEL_BYTES:
             raise ModelError(f"{path}: larger than the limit of {limits.MODEL_BYTES:,} bytes")
-        return _from_bytes(opening + stream.read(), str(path))
+        return from_bytes(opening + stream.read(), str(path))
 
 
 @cache
@@ -74,7 +84,7 @@ def built_in() -> StoredModel:
     return open_model(BUILT_IN)
 
 
-def _from_bytes(data: bytes, name: str) -> StoredModel:
+def from_bytes(data: bytes, name: str) -> StoredModel:
     with _reading(name):
         contents = file.read(io.BytesIO(data))
     return StoredModel(contents, name, data)
@@ -82,7 +92,7 @@ def _from_bytes(data: bytes, name: str) -> StoredModel:
 
 @lru_cache(maxsize=1)  # A process pool sends the model again with every task.
 def _unpickled(data: bytes, name: str) -> StoredModel:
-    return _from_bytes(data, name)
+    return from_bytes(data, name)
 
 
 @contextmanager

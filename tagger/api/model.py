@@ -1,4 +1,4 @@
-"""`Tagger`: checks and converts what users pass, and leaves the work to the layers below."""
+"""`Tagger`, and the ways to get one."""
 
 import gc
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,11 +12,11 @@ import numpy as np
 from tagger.arrays import Ints, offsets
 from tagger.errors import TaggerError
 from tagger.files import PathLike
-from tagger.model.decoder import Decoder
 from tagger.model.decoding import Analysis
+from tagger.model.file import VERSION
 from tagger.model.lookup import FREE, Constraints
 from tagger.model.settings import Settings
-from tagger.stored import StoredModel, built_in, open_model
+from tagger.model.stored import StoredModel, built_in, open_model
 from tagger.text.batching import as_list, batched
 from tagger.text.spelling import join_tokens
 from tagger.threads import run_in_order
@@ -53,7 +53,7 @@ class Tagger:
         lexicon: Mapping[str, Iterable[str]] | None = None,
     ) -> None:
         self.stored = stored
-        self.decoder = Decoder(stored.header, stored.tables, tagset, lexicon)
+        self.decoder = stored.decoder(tagset, lexicon)
 
     @classmethod
     def train(
@@ -87,7 +87,12 @@ class Tagger:
     def info(self) -> dict[str, Any]:
         """What the model is, and what it was made from."""
         columns = {name: sorted(set(tags)) for name, tags in self.decoder.columns.items()}
-        return {"tagsets": columns, **self.stored.header.about}
+        return {
+            "format_version": VERSION,
+            "tagsets": columns,
+            "tags": self.tags,
+            **self.stored.header.about,
+        }
 
     def with_tagset(self, tagset: str) -> "Tagger":
         """The same model, giving "xpos" or "upos" tags."""
@@ -176,7 +181,9 @@ class Tagger:
         """log P(words), over all taggings. docs/model.md says exactly what that measures."""
         return float(self._analysis(as_list(tokens), fixed, tempered=False).log_weights[0])
 
-    def explain(self, sentence: str | Iterable[str], best: int = 5, *, fixed: Fixed = None) -> "Trellis":
+    def explain(
+        self, sentence: str | Iterable[str], best: int = 5, *, fixed: Fixed = None
+    ) -> "Trellis":
         """The competing readings of a sentence, as text or tokens. It displays in Jupyter."""
         from tagger.drawing.trellis import Reading, Step, Trellis
         from tagger.tagsets import PENN, UPOS
@@ -189,7 +196,8 @@ class Tagger:
         analysis, labels = self._analysis(spelt, fixed), self.decoder.labels
         readings = [
             Reading(
-                [*map(Step, (labels[i] for i in own), edges["transition"], edges["emission"])], share
+                [*map(Step, (labels[i] for i in own), edges["transition"], edges["emission"])],
+                share,
             )
             for own, share, edges in self._readings(analysis, best)
         ]
@@ -278,7 +286,9 @@ def induce(
     """A tagger from untagged sentences: with `states` numbered tags, or with a dictionary's."""
     from tagger.training.induce import induce
 
-    return Tagger(StoredModel(induce(raw_sentences, states, dictionary, seed, report, jobs, scheduler)))
+    return Tagger(
+        StoredModel(induce(raw_sentences, states, dictionary, seed, report, jobs, scheduler))
+    )
 
 
 @lru_cache(maxsize=256)

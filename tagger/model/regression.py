@@ -38,7 +38,13 @@ def guesser_arrays(counts: Counts, vocabulary: Vocabulary, words: Strings) -> di
     owners = counts.entry_words[examples]
     endings = _common_endings(counts.words)
     bounds, keys, values = _describe_all(
-        vocabulary, endings, frozen(words.chars), words.starts[owners], words.ends[owners], owners, examples
+        vocabulary,
+        endings,
+        frozen(words.chars),
+        words.starts[owners],
+        words.ends[owners],
+        owners,
+        examples,
     )
     distinct, features, frequencies = np.unique(keys, return_inverse=True, return_counts=True)
     kept = np.argsort(-frequencies, kind="stable")[:KEPT_FEATURES]
@@ -75,13 +81,21 @@ def _common_endings(words: Sequence[str]) -> Ints:
         for word in known
         if word[:-size] in known and len(word) - size >= SHORTEST_STEM
     )
-    padded = "".join(ending.ljust(LONGEST_ENDING, "\0") for ending, _ in endings.most_common(ENDINGS))
+    padded = "".join(
+        ending.ljust(LONGEST_ENDING, "\0") for ending, _ in endings.most_common(ENDINGS)
+    )
     return frozen([*map(ord, padded)], np.uint32).reshape(-1, LONGEST_ENDING)
 
 
 @kernel
 def _describe_all(
-    vocabulary: Vocabulary, endings: Ints, chars: Chars, starts: Ints, ends: Ints, words: Ints, entries: Ints
+    vocabulary: Vocabulary,
+    endings: Ints,
+    chars: Chars,
+    starts: Ints,
+    ends: Ints,
+    words: Ints,
+    entries: Ints,
 ) -> tuple[Ints, Ints, Floats]:
     features, bounds = new_features(), np.zeros(len(words) + 1, np.int64)
     keys = np.empty(len(words) * MOST_FEATURES, np.int64)

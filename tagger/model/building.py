@@ -10,15 +10,17 @@ from tagger.model.candidates import CANDIDATE, WordModel, add_candidates, new_sc
 from tagger.model.counts import BOUNDARY, Counts
 from tagger.model.estimation import context_arrays
 from tagger.model.file import Contents, Header
+from tagger.model.regression import guesser_arrays
 from tagger.model.settings import Settings
 from tagger.model.tables import as_stored, vocabulary_of, word_model_of
 from tagger.model.vocabulary import word_keys
 from tagger.text.conventions import Conventions, learn_conventions
 from tagger.text.strings import Strings
-from tagger.training.regression import guesser_arrays
 
 
-def build(counts: Counts, tagsets: tuple[str, ...], settings: Settings, about: dict[str, Any]) -> Contents:
+def build(
+    counts: Counts, tagsets: tuple[str, ...], settings: Settings, about: dict[str, Any]
+) -> Contents:
     seen = counts.seen()
     sizes = {
         "sentences": round(seen[BOUNDARY]),
@@ -49,7 +51,11 @@ def table_arrays(counts: Counts, settings: Settings) -> dict[str, Array]:
     )
     arrays |= as_stored(guesser_arrays(counts, vocabulary_of(arrays), words))
     bounds, candidates = _all_candidates(
-        word_model_of(arrays, settings), frozen(words.chars), words.starts, words.ends, np.zeros(0, bool)
+        word_model_of(arrays, settings),
+        frozen(words.chars),
+        words.starts,
+        words.ends,
+        np.zeros(0, bool),
     )
     return arrays | as_stored({"candidate_bounds": bounds, "candidates": candidates.copy()})
 
@@ -60,11 +66,15 @@ def _conventions(counts: Counts) -> Conventions:
         return {word: n for word, n in zip(counts.words, totals.tolist(), strict=False) if n}
 
     weights = counts.windows.counts
-    return learn_conventions(by_word(weights), by_word(weights * (counts.windows.previous == BOUNDARY)))
+    return learn_conventions(
+        by_word(weights), by_word(weights * (counts.windows.previous == BOUNDARY))
+    )
 
 
 @kernel
-def _all_candidates(model: WordModel, chars: Chars, starts: Ints, ends: Ints, free: Flags) -> tuple[Ints, Array]:
+def _all_candidates(
+    model: WordModel, chars: Chars, starts: Ints, ends: Ints, free: Flags
+) -> tuple[Ints, Array]:
     bounds, scratch = np.zeros(len(starts) + 1, np.int64), new_scratch(model)
     candidates = np.empty(len(starts) * model.most_tags + 1, CANDIDATE)
     for word in range(len(starts)):

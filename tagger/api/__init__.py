@@ -1,0 +1,1 @@
+"""What users call from Python. It checks and converts, and leaves the work to the layers below."""

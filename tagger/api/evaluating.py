@@ -1,0 +1,57 @@
+"""Measuring a tagger."""
+
+from collections.abc import Iterable
+from itertools import chain, islice
+from typing import Any
+
+from tagger.api.model import Tagger
+from tagger.evaluation.raw import RawEvaluation, score_raw
+from tagger.evaluation.scores import Evaluation
+from tagger.evaluation.scoring import score, score_folds
+from tagger.files import PathLike
+from tagger.formats.corpus import corpus_batches
+from tagger.training.supervised import checked_sentences
+
+SAMPLE_SENTENCES = 50
+
+
+def evaluate(
+    model: Tagger,
+    gold: Iterable[Iterable[tuple[str, Any]]],
+    *,
+    seed: int = 0,
+    progress: bool = False,
+) -> Evaluation:
+    """Score `model` on tagged sentences. A model with two tag sets uses the one that they are in."""
+    sentences = checked_sentences(gold)
+    sample = list(islice(sentences, SAMPLE_SENTENCES))
+    tags = [tag for sentence in sample for _, tag in sentence]
+
+    def overlap(tagset: str) -> tuple[int, bool]:
+        return sum(
+            map(set(model.decoder.columns[tagset]).__contains__, tags)
+        ), tagset == model.tagset
+
+    if (tagset := max(model.tagsets, key=overlap)) != model.tagset:
+        model = model.with_tagset(tagset)
+    return score(model.decoder, chain(sample, sentences), seed, progress)
+
+
+def cross_validate(
+    gold: Iterable[Iterable[tuple[str, Any]]],
+    folds: int = 10,
+    *,
+    tagset: str | None = None,
+    seed: int = 0,
+    progress: bool = False,
+) -> Evaluation:
+    """Score each of `folds` runs of the sentences with a model trained on the others."""
+    return score_folds(gold, folds, tagset, seed, progress)
+
+
+def evaluate_raw(
+    model: Tagger, *corpora: PathLike, format: str | None = None, encoding: str = "utf-8"
+) -> RawEvaluation:
+    """Score tokens, sentences and tags from the `# text` lines of CoNLL-U files."""
+    batches = chain.from_iterable(corpus_batches(own, format, None, encoding) for own in corpora)
+    return score_raw(model.decoder, model.stored.tokeniser, batches)

@@ -1,0 +1,59 @@
+from pathlib import Path
+
+import click
+
+from tagger import limits
+from tagger.cli import common
+
+
+@click.command()
+@click.argument("corpora", metavar="RAW...", nargs=-1, required=True)
+@common.model_output_option
+@click.option(
+    "--states", type=click.IntRange(2, limits.INDUCED_STATES), help="Find this many word classes."
+)
+@click.option(
+    "--dictionary", type=common.PATH, help="A word a line, then its possible tags, with tabs."
+)
+@common.text_format_option
+@common.seed_option
+@common.encoding_option
+@common.jobs_option
+@common.scheduler_option
+def induce(
+    corpora: tuple[str, ...],
+    output: Path,
+    states: int | None,
+    dictionary: Path | None,
+    input_format: str | None,
+    seed: int,
+    encoding: str,
+    jobs: int | None,
+    scheduler: str | None,
+) -> None:
+    """Make a model from untagged text, alone or with a dictionary."""
+    from tagger.api.model import induce
+    from tagger.formats.corpus import raw_sentences
+    from tagger.formats.lexicon import read_lexicon
+    from tagger.reports.text import typical_words_text
+    from tagger.text.conventions import Conventions, conventions_of_dictionary
+    from tagger.text.tokeniser import Tokeniser
+
+    if (states is None) == (dictionary is None):
+        raise click.UsageError("give either --states or --dictionary")
+    common.check_output(output, [*corpora, dictionary])
+    listed = read_lexicon(dictionary, encoding) if dictionary else None
+    # Raw text has to be cut as the dictionary's words are.
+    conventions = conventions_of_dictionary(listed) if listed else Conventions()
+    model = induce(
+        raw_sentences(corpora, input_format, Tokeniser(conventions), encoding),
+        states,
+        dictionary=listed,
+        seed=seed,
+        report=common.report_iteration,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+    common.save(model, output)
+    if states:
+        click.echo(typical_words_text(model.info()["typical_words"]))

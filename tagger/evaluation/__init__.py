@@ -1,0 +1,1 @@
+"""Scoring a tagger on held-out text."""

@@ -1,0 +1,1 @@
+"""Evaluations and models, laid out for people."""

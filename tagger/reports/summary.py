@@ -1,0 +1,66 @@
+"""The tables of an evaluation, for the terminal and the page alike."""
+
+from statistics import stdev
+
+from tagger.evaluation.raw import RawEvaluation
+from tagger.evaluation.scores import Evaluation
+
+Rows = list[list[str]]
+TAG_HEADING = ["Tag", "Tokens", "Precision", "Recall", "F1"]
+CONFUSION_HEADING = ["Gold", "Given", "Tokens", "Example"]
+
+
+def headline_rows(evaluation: Evaluation) -> Rows:
+    low, high = evaluation.interval
+    unknown, tokens, folds = (
+        evaluation.unknown_tokens,
+        evaluation.tokens,
+        evaluation.fold_accuracies,
+    )
+    is_induced = evaluation.many_to_one is not None
+    figures = [
+        (
+            "Many-to-one" if is_induced else "Accuracy",
+            evaluation.accuracy,
+            f"{tokens:,} tokens; 95% interval {low:.2%} to {high:.2%}",
+        ),
+        ("One-to-one", evaluation.one_to_one, ""),
+        ("V-measure", evaluation.v_measure, ""),
+        ("Known words", evaluation.known_accuracy, f"{tokens - unknown:,} tokens"),
+        ("Unknown words", evaluation.unknown_accuracy if unknown else None, f"{unknown:,} tokens"),
+        ("Whole sentences", evaluation.sentence_accuracy, f"{evaluation.sentences:,} sentences"),
+        ("Baseline", evaluation.baseline_accuracy, "each word's most frequent tag"),
+        ("Mean confidence", None if is_induced else evaluation.mean_confidence, ""),
+    ]
+    if folds:
+        spread = f"standard deviation {stdev(folds):.2%}; {min(folds):.2%} to {max(folds):.2%}"
+        figures.append((f"Mean of {len(folds)} folds", sum(folds) / len(folds), spread))
+    return [[name, f"{share:.2%}", note] for name, share, note in figures if share is not None]
+
+
+def raw_rows(evaluation: RawEvaluation) -> Rows:
+    return [
+        ["Token F1", f"{evaluation.token_f1:.2%}", f"{evaluation.tokens:,} tokens"],
+        ["Sentence F1", f"{evaluation.sentence_f1:.2%}", f"{evaluation.sentences:,} sentences"],
+        ["Tag F1", f"{evaluation.tag_f1:.2%}", "right only if the token's span is too"],
+    ]
+
+
+def tag_rows(evaluation: Evaluation) -> Rows:
+    return [
+        [tag, f"{tokens:,}", *(f"{share:.1%}" for share in shares)]
+        for tag, (tokens, *shares) in evaluation.per_tag.items()
+    ]
+
+
+def tag_set_warning(evaluation: Evaluation) -> str | None:
+    missing = evaluation.missing_tags
+    if not missing:
+        return None
+    share = sum(missing.values()) / evaluation.tokens
+    names = " ".join(list(missing)[:12]) + " ..." * (len(missing) > 12)
+    advice = " Is this the right model, and the right --tagset?" * (share > 0.1)
+    return (
+        f"The gold and model tag sets differ: the model lacks {names}, "
+        f"which {share:.2%} of the gold tokens have.{advice}"
+    )

@@ -1,0 +1,181 @@
+"""Teaching a trained model the new words of some raw text.
+
+Plain Baum-Welch would raise the text's likelihood and ruin the tags. So all that was counted in
+tagged text stays as it is, and only P(tag | new word) is re-estimated.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tagger.arrays import Chars, Flags, Floats, Ints, frozen, normalise, sum_by_key
+from tagger.hmm.iteration import iterate, placed
+from tagger.kernels import kernel
+from tagger.model.building import build
+from tagger.model.candidates import WordModel, new_scratch, weigh_tags
+from tagger.model.counts import Counts, Tally
+from tagger.model.stored import StoredModel
+from tagger.text.hashing import MISSING
+from tagger.text.strings import Strings
+from tagger.training.clusters import adjacent_pairs, cluster, word_graph
+from tagger.training.raw import Iteration, RawText, Report
+
+CLASS_COUNTS = (32, 64, 128, 256)
+SWEEPS = 8
+CLASS_POWER = 0.6  # Word classes repeat some of what the guesser knows.
+CLASS_SMOOTHING = 1.0
+ITERATIONS = 2
+PRIOR_WEIGHT = 0.3
+SHARPENING = 2.0
+BATCH_SENTENCES = 2_000
+BATCH_WORDS = 10_000
+
+
+@dataclass(frozen=True)
+class SparseCounts:
+    keys: Ints  # word · tags + tag
+    counts: Floats
+
+    def __add__(self, other: "SparseCounts") -> "SparseCounts":
+        keys, counts = np.append(self.keys, other.keys), np.append(self.counts, other.counts)
+        return SparseCounts(*sum_by_key(keys, counts))
+
+
+class Statistics(NamedTuple):
+    log_likelihood: float
+    word_tags: SparseCounts
+
+
+class State(NamedTuple):
+    """All that the E-step needs beside a shard."""
+
+    model: StoredModel
+    words: Strings
+    is_new: Flags
+
+
+def adapt(
+    original: StoredModel,
+    sentences: Iterable[Iterable[str]],
+    judge: Callable[[StoredModel], float] | None,
+    seed: int,
+    report: Report | None,
+    jobs: int | None,
+    scheduler: Any,
+) -> StoredModel:
+    text, counts = RawText.of(sentences), original.counts()
+    known = set(counts.words)
+    is_new = np.array([word not in known for word in text.words])
+    new, frequencies = np.flatnonzero(is_new), text.frequencies()
+    best, best_accuracy, likelihoods = original, judge(original) if judge else 0.0, []
+    if report and judge:
+        report(Iteration(0, None, best_accuracy))
+    if not len(new):
+        return original
+    words = Strings.of(text.words)
+    prior = _guesses(original.tables.lexicon.model, words[new])
+    prior *= _class_evidence(counts, text, new, np.random.default_rng(seed))
+    prior /= prior.sum(axis=1, keepdims=True)
+    about = original.header.about | {"adapted_to_tokens": len(text.tokens)}
+
+    def with_new_words(shares: Floats) -> State:
+        tally, least = Tally.resuming(counts), original.header.settings.pruning.tag_ratio
+        profiles: dict[str, dict[Any, float]] = {text.words[word]: {} for word in new.tolist()}
+        rows, tags = np.nonzero(shares > max(least, 1e-4) * shares.max(axis=1, keepdims=True))
+        for word, tag, share in zip(
+            new[rows].tolist(), tags.tolist(), shares[rows, tags].tolist(), strict=True
+        ):
+            profiles[text.words[word]][counts.tags[tag]] = share * LISTED_COUNT
+        tally.list_words(profiles)
+        header = original.header
+        contents = build(tally.counts(), header.tagsets, header.settings, about)
+        return State(StoredModel(contents), words, is_new)
+
+    def maximise(_: State, statistics: Statistics) -> State:
+        nonlocal best, best_accuracy
+        expected = np.zeros(prior.shape, np.float32)
+        own, tags = np.divmod(statistics.word_tags.keys, prior.shape[1])
+        expected[np.searchsorted(new, own), tags] = statistics.word_tags.counts
+        seen = frequencies[new, None]
+        expected **= SHARPENING
+        shares = PRIOR_WEIGHT * prior + normalise(expected) * (2 * seen / (seen + 2)).astype(
+            np.float32
+        )
+        state = with_new_words(normalise(shares))
+        accuracy = judge(state.model) if judge else None
+        if accuracy is None or accuracy > best_accuracy:
+            best, best_accuracy = state.model, accuracy or 0.0
+        likelihoods.append(statistics.log_likelihood)
+        if report:
+            report(Iteration(len(likelihoods), statistics.log_likelihood, accuracy))
+        return state
+
+    with placed([(part.tokens, part.bounds) for part in text.parts()], jobs, scheduler) as shards:
+        iterate(with_new_words(prior), shards, _expect, maximise, max_iterations=ITERATIONS)
+    return best
+
+
+LISTED_COUNT = 1.0
+
+
+def _expect(state: State, shard: tuple[Ints, Ints]) -> Statistics:
+    decoder, (tokens, bounds) = state.model.decoder(), shard
+    total, word_tags = 0.0, SparseCounts(np.zeros(0, np.int64), np.zeros(0))
+    for first in range(0, len(bounds) - 1, BATCH_SENTENCES):
+        own = bounds[first : first + BATCH_SENTENCES + 1]
+        words = tokens[own[0] : own[-1]]
+        analysis = decoder.analyse(state.words[words].terminated(), own - own[0], tempered=False)
+        rows = analysis.posteriors[state.is_new[words[analysis.posteriors["token"]]]]
+        keys = words[rows["token"]].astype(np.int64) * len(decoder.names) + rows["tag"]
+        word_tags += SparseCounts(keys, rows["probability"])
+        total += analysis.log_weights.sum()
+    return Statistics(total, word_tags)
+
+
+def _class_evidence(
+    counts: Counts, text: RawText, new: Ints, random: np.random.Generator
+) -> Floats:
+    """[new word, tag] How much likelier each tag is among the tagged words of its classes."""
+    numbers = {word: number for number, word in enumerate(text.words)}
+    for word in counts.words:
+        numbers.setdefault(word, len(numbers))
+    entry_words = np.array([*map(numbers.__getitem__, counts.words), len(numbers)])[
+        counts.entry_words
+    ]
+    lefts, rights, times = adjacent_pairs(text)
+    for side in (lefts, rights):
+        side[side == len(text.words)] = len(numbers)
+    graph = word_graph(
+        list(numbers),
+        np.append(lefts, entry_words[counts.windows.previous]),
+        np.append(rights, entry_words[counts.windows.current]),
+        np.append(times, counts.windows.counts),
+    )
+    seen, words, tags = counts.seen()[1:], entry_words[1:], counts.entry_tags[1:]
+    shares = seen / np.maximum(np.bincount(words, seen)[words], 1e-9)  # Each type counts once.
+    overall = normalise(np.bincount(tags, shares, len(counts.tags)) + 0.1)
+    evidence = np.ones((len(new), len(counts.tags)), np.float32)
+    for count in CLASS_COUNTS:
+        classes = cluster(graph, count, [0.0] * SWEEPS, 1.0, random)
+        table = np.tile(CLASS_SMOOTHING * overall, (count, 1))
+        np.add.at(table, (classes[words], tags), shares)
+        ratios = (normalise(table) / overall) ** (CLASS_POWER / len(CLASS_COUNTS))
+        evidence *= ratios.astype(np.float32)[classes[new]]
+    return evidence
+
+
+def _guesses(model: WordModel, words: Strings) -> Floats:
+    return _guess_all(model, frozen(words.chars), words.starts, words.ends)
+
+
+@kernel
+def _guess_all(model: WordModel, chars: Chars, starts: Ints, ends: Ints) -> Floats:
+    scratch = new_scratch(model)
+    guesses = np.empty((len(starts), len(scratch.probabilities)), np.float32)
+    for word in range(len(starts)):
+        weigh_tags(model, scratch, chars, starts[word], ends[word], MISSING)
+        for tag in range(guesses.shape[1]):
+            guesses[word, tag] = scratch.probabilities[tag]
+    return guesses

@@ -1,0 +1,70 @@
+"""Untagged text as arrays of word numbers: four bytes a token."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import chain, count
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from tagger.arrays import Ints, offsets
+from tagger.errors import InputError
+from tagger.hmm.sequences import Sequences
+from tagger.text.batching import batched
+from tagger.text.spelling import spellings
+
+BATCH_TOKENS = 200_000
+
+
+class Iteration(NamedTuple):
+    """What `induce` and `adapt` report as they go."""
+
+    number: int
+    log_likelihood: float | None  # Of the raw text, as the iteration began.
+    accuracy: float | None = None  # On dev data, as it ended.
+
+
+Report: TypeAlias = Callable[[Iteration], object]
+
+
+@dataclass(frozen=True)
+class RawText:
+    words: list[str]  # Look-up spellings.
+    tokens: Ints
+    bounds: Ints  # No sentence is empty.
+
+    @classmethod
+    def of(cls, sentences: Iterable[Iterable[str]]) -> "RawText":
+        numbers: dict[str, int] = {}
+        tokens, lengths = [], []
+        for batch in batched(sentences, BATCH_TOKENS):
+            own = np.fromiter(filter(None, map(len, batch)), np.int64)
+            words = spellings(list(chain.from_iterable(batch)), offsets(own))
+            new = [word for word in dict.fromkeys(words) if word not in numbers]
+            numbers.update(zip(new, count(len(numbers))))
+            tokens.append(np.fromiter(map(numbers.__getitem__, words), np.int32, len(words)))
+            lengths.append(own)
+        if not numbers:
+            raise InputError("there is no text to learn from")
+        return cls(list(numbers), np.concatenate(tokens), offsets(np.concatenate(lengths)))
+
+    def frequencies(self) -> Ints:
+        return np.bincount(self.tokens, minlength=len(self.words))
+
+    def sequences(self) -> Sequences:
+        return Sequences(self.tokens, self.bounds, self.tokens[:0])
+
+    def parts(self) -> list["RawText"]:
+        """Runs of whole sentences, as views."""
+        bounds = [self.bounds[low : high + 1] for low, high in self.sequences().shard_ranges()]
+        return [RawText(self.words, self.tokens[own[0] : own[-1]], own - own[0]) for own in bounds]
+
+    def without_initial_capitals(self) -> "RawText":
+        """With each first word in lower case, if that spelling is the commoner mid-sentence."""
+        numbers, firsts = dict(zip(self.words, count())), self.bounds[:-1]
+        lower = np.array([numbers.get(word.lower(), own) for word, own in numbers.items()])
+        inside = self.frequencies() - np.bincount(self.tokens[firsts], minlength=len(self.words))
+        respelt = np.where(inside[lower] > inside, lower, np.arange(len(self.words)))
+        tokens = self.tokens.copy()
+        tokens[firsts] = respelt[tokens[firsts]]
+        return RawText(self.words, tokens, self.bounds)
