@@ -2,7 +2,7 @@
 
 A `@kernel` is called from Python. A `@helper` is called from kernels and may not allocate, which
 spares it reference counting; a `@routine` is a helper that may. The same source runs both ways, so
-it reads array items through `int()` and `float()`: then both ways use 64-bit arithmetic.
+it reads array items through `int()` and `np.float64()`: then both ways do the same arithmetic.
 Kernels do not check bounds. Their callers do.
 """
 
@@ -42,9 +42,9 @@ def routine(function: Function) -> Function:
 class Kernel(Generic[Parameters, Result]):
     """A function that is compiled, or loaded from numba's cache, when first called."""
 
-    def __init__(self, function: Callable[Parameters, Result], **options: Any) -> None:
+    def __init__(self, function: Callable[Parameters, Result], one_signature: bool = False, **options: Any) -> None:
         self.function = function
-        self._options = options
+        self._one_signature, self._options = one_signature, options
         self._compiled: Callable[Parameters, Result] | None = None
 
     def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
@@ -67,12 +67,22 @@ class Kernel(Generic[Parameters, Result]):
     def _compile(self, args: tuple[Any, ...]) -> Callable[Parameters, Result]:
         with _lock:
             if self._compiled is None:
-                self._compiled = _load_or_compile(self.function, self._options, args)
+                compiled = _load_or_compile(self.function, self._options, args)
+                direct = compiled.get_overload(compiled.signatures[0])
+                self._compiled = direct if self._one_signature else compiled
             return self._compiled
 
 
 def kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
     return Kernel(function)
+
+
+def fixed_kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
+    """A kernel whose one caller always passes the same types, which are then not checked.
+
+    For a model's nested tuples, that check takes longer than tagging a sentence does.
+    """
+    return Kernel(function, one_signature=True)
 
 
 def vector_kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:

@@ -1,9 +1,9 @@
 """`Tagger`, and the ways to get one."""
 
 import gc
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from tagger.formats.batch import Tagged
     from tagger.training.raw import Report
 
-BATCH_TOKENS = 50_000
+BATCH_TOKENS = 80_000
+TIDY_SENTENCES = 200
 # Tags that the user fixes: {position: tag}, or a tag or None for each token.
 Fixed: TypeAlias = Mapping[int, str] | Sequence[str | None] | None
 
@@ -122,9 +123,12 @@ class Tagger:
 
         def pair_up(decoded: tuple[list[list[str]], Ints]) -> None:
             names = iter(self.decoder.name_array[decoded[1]].tolist())
-            tagged.extend(map(list, map(zip, decoded[0], repeat(names))))
+            for start in range(0, len(decoded[0]), TIDY_SENTENCES):
+                some = decoded[0][start : start + TIDY_SENTENCES]
+                tagged.extend(map(list, map(zip, some, repeat(names))))
+                tidy()
 
-        with _collector_paused():
+        with _collector_paused() as tidy:
             run_in_order(decode, batched(sentences, BATCH_TOKENS), pair_up, jobs)
         return tagged
 
@@ -151,8 +155,9 @@ class Tagger:
             tokens = list(map(tuple.__new__, repeat(Token), zip(*columns, strict=False)))
             bounds = tagged.batch.bounds.tolist()
             sentences.extend(map(tokens.__getitem__, map(slice, bounds, bounds[1:])))
+            tidy()
 
-        with _collector_paused():
+        with _collector_paused() as tidy:
             tag_string(self.decoder, self.stored.tokeniser, text, confidence, collect, jobs)
         return sentences
 
@@ -196,10 +201,10 @@ class Tagger:
         analysis, labels = self._analysis(spelt, fixed), self.decoder.labels
         readings = [
             Reading(
-                [*map(Step, (labels[i] for i in own), edges["transition"], edges["emission"])],
+                [*map(Step, (labels[i] for i in own), moves, emitted)],
                 share,
             )
-            for own, share, edges in self._readings(analysis, best)
+            for own, share, moves, emitted in self._readings(analysis, best)
         ]
         is_penn = 2 * len(PENN.keys() & labels) > len(labels)
         return Trellis(words, self._posteriors(analysis), readings, PENN if is_penn else UPOS)
@@ -297,12 +302,15 @@ def _one_sentence(length: int) -> Ints:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Results hold no cycles, yet searching millions of new tuples for some doubles their cost."""
+def _collector_paused() -> Iterator[Callable[[], object]]:
+    """Results hold no cycles, yet searching them again and again for some doubles their cost.
+
+    Yields a function that looks at the newest objects once, while they are still in the cache.
+    """
     was_enabled = gc.isenabled()
     gc.disable()
     try:
-        yield
+        yield partial(gc.collect, 0) if was_enabled else lambda: None
     finally:
         if was_enabled:
             gc.enable()

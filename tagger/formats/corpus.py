@@ -22,6 +22,7 @@ Item = TypeVar("Item")
 TaggedSentence: TypeAlias = list[tuple[str, Any]]
 TAGSETS = ("xpos", "upos")
 BATCH_TOKENS = 100_000
+MOSTLY_BLANK = 0.9  # An unused column may still hold a few stray tags.
 
 
 def read_corpus(
@@ -101,14 +102,14 @@ def _columns(batch: Batch, tagset: str | None) -> list[str]:
         if tagset == "both":
             raise batch.error(0, "only CoNLL-U holds both XPOS and UPOS; leave out --tagset")
         return ["tag"]
-    filled = [column for column in TAGSETS if not batch.tags[column].equal_to("_").all()]
+    filled = [column for column in TAGSETS if batch.tags[column].equal_to("_").mean() < MOSTLY_BLANK]
     if not filled:
-        raise batch.error(0, "no tags: the UPOS and XPOS columns hold only _")
+        raise batch.error(0, "no tags: the UPOS and XPOS columns are blank (_)")
     if tagset in (None, "all"):
         return filled if tagset else filled[:1]
     wanted = list(TAGSETS) if tagset == "both" else [str(tagset)]
     for column in set(wanted) - set(filled):
-        raise batch.error(0, f"the {column.upper()} column holds only _; use --tagset {filled[0]}")
+        raise batch.error(0, f"the {column.upper()} column is blank (_); use --tagset {filled[0]}")
     return wanted
 
 

@@ -19,15 +19,14 @@ from tagger.text.strings import Strings
 
 
 def build(
-    counts: Counts, tagsets: tuple[str, ...], settings: Settings, about: dict[str, Any]
+    counts: Counts, tagsets: tuple[str, ...], settings: Settings, about: dict[str, Any], conventions: Conventions | None = None
 ) -> Contents:
     seen = counts.seen()
     sizes = {
         "sentences": round(seen[BOUNDARY]),
         "tokens": round(seen[1:].sum()),
-        "words": len(counts.words),
     }
-    header = Header(tagsets, counts.tags, settings, _conventions(counts), sizes | about)
+    header = Header(tagsets, counts.tags, settings, conventions or _conventions(counts), sizes | about | {"words": len(counts.words)})
     return Contents(header, table_arrays(counts, settings), counts)
 
 
@@ -57,7 +56,7 @@ def table_arrays(counts: Counts, settings: Settings) -> dict[str, Array]:
         words.ends,
         np.zeros(0, bool),
     )
-    return arrays | as_stored({"candidate_bounds": bounds, "candidates": candidates.copy()})
+    return as_stored(arrays | {"candidate_bounds": bounds, "candidates": candidates})
 
 
 def _conventions(counts: Counts) -> Conventions:

@@ -4,16 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Chars, Flags, Floats
+from tagger.arrays import Array, Chars, Flags, Floats, Ints
 from tagger.kernels import helper, routine
 from tagger.model.contexts import NO_LEXEME
 from tagger.model.features import Features, describe, new_features
-from tagger.model.guesser import Guesser, guess
+from tagger.model.guesser import Guesser, guess, largest
 from tagger.model.vocabulary import Vocabulary, hash_folded, is_capitalised
 from tagger.text.hashing import MISSING, SEED, find
 
 CANDIDATE = np.dtype([("state", "<u4"), ("lexeme", "<u4"), ("emission", "<f4")])
 UNSEEN_COUNT = 0.5  # How often a word never seen is taken to have occurred.
+UNSEEN_PRUNING = 3.0  # An unseen word has many faint tags, and they seldom win.
 IMPOSED_SHARE = 1e-6  # For a tag that a user imposes on a listed word.
 
 
@@ -26,14 +27,24 @@ class WordModel(NamedTuple):
     most_tags: int
 
 
+class Lexicon(NamedTuple):
+    """`add_candidates`, worked out beforehand for each word of the vocabulary."""
+
+    model: WordModel
+    bounds: Ints
+    candidates: Array
+
+
 class Scratch(NamedTuple):
     features: Features
-    probabilities: Floats  # [tag]
+    scores: Floats
+    probabilities: Floats  # [tag] The start of `scores`.
 
 
 @routine
 def new_scratch(model: WordModel) -> Scratch:
-    return Scratch(new_features(), np.empty(model.guesser.weights.shape[1], np.float32))
+    scores = np.empty(model.guesser.weights.shape[1], np.float32)
+    return Scratch(new_features(), scores, scores[: len(model.state_counts) // 2])
 
 
 @helper
@@ -46,20 +57,20 @@ def weigh_tags(
     if word == MISSING or not vocabulary.listed[word]:
         endings = model.guesser.endings
         describe(scratch.features, vocabulary, endings, chars, start, end, word, MISSING)
-        guess(model.guesser, scratch.features, probabilities)
+        guess(model.guesser, scratch.features, scratch.scores, len(probabilities))
         weight = model.guess_weight
     if word == MISSING:
         return UNSEEN_COUNT
     entries = range(vocabulary.profile_bounds[word], vocabulary.profile_bounds[word + 1])
     count = 0.0
     for entry in entries:
-        count += float(vocabulary.profile_counts[entry])
+        count += np.float64(vocabulary.profile_counts[entry])
     for tag in range(len(probabilities)):
         probabilities[tag] = (
-            float(probabilities[tag]) * weight / (count + weight) if weight else 0.0
+            np.float64(probabilities[tag]) * weight / (count + weight) if weight else 0.0
         )
     for entry in entries:
-        share = float(vocabulary.profile_counts[entry]) / (count + weight)
+        share = np.float64(vocabulary.profile_counts[entry]) / (count + weight)
         probabilities[vocabulary.profile_tags[entry]] += np.float32(share)
     return max(count, UNSEEN_COUNT)
 
@@ -83,13 +94,12 @@ def add_candidates(
     count = weigh_tags(model, scratch, chars, start, end, word)
     probabilities, first = scratch.probabilities, size
     for tag in range(len(allowed)):
-        probabilities[tag] = max(float(probabilities[tag]), IMPOSED_SHARE) if allowed[tag] else 0.0
-    best = 0.0
+        probabilities[tag] = max(np.float64(probabilities[tag]), IMPOSED_SHARE) if allowed[tag] else 0.0
+    best = np.float64(largest(probabilities))
+    least = best * model.tag_ratio * (UNSEEN_PRUNING if word == MISSING else 1.0)
     for tag in range(len(probabilities)):
-        best = max(best, float(probabilities[tag]))
-    for tag in range(len(probabilities)):
-        if probabilities[tag] > best * model.tag_ratio:
-            size = _insert(candidates, first, size, model.most_tags, tag, float(probabilities[tag]))
+        if np.float64(probabilities[tag]) > least:
+            size = _insert(candidates, first, size, model.most_tags, tag, np.float64(probabilities[tag]))
     capitalised = is_capitalised(chars, start, end)
     family = find(model.vocabulary.families, hash_folded(SEED, chars, start, end))
     for place in range(first, size):
@@ -98,7 +108,7 @@ def add_candidates(
         candidates[place]["state"] = state
         candidates[place]["lexeme"] = _lexeme(model.vocabulary, family, tag)
         # Bayes: P(word | state) = P(state | word) · P(word) / P(state)
-        emission = float(candidates[place]["emission"]) * count / float(model.state_counts[state])
+        emission = np.float64(candidates[place]["emission"]) * count / np.float64(model.state_counts[state])
         candidates[place]["emission"] = emission
     return size
 
@@ -107,7 +117,7 @@ def add_candidates(
 def _insert(candidates: Array, first: int, size: int, most: int, tag: int, share: float) -> int:
     """Keep `candidates[first:size]` as the `most` likeliest tags so far, in order."""
     place = size
-    while place > first and candidates[place - 1]["emission"] < share:
+    while place > first and np.float64(candidates[place - 1]["emission"]) < share:
         candidates[place] = candidates[place - 1]
         place -= 1
     candidates[place]["state"], candidates[place]["emission"] = tag, share

@@ -8,17 +8,32 @@ word family with a tag, numbered as its first entry is. With `a, b, c` three sta
     emission    P(w | c)  P(w | b c)  P(w | v b c)
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Floats, Ints, frozen
+from tagger.arrays import Array, Floats
 from tagger.kernels import helper
-from tagger.model.sparse import EMPTY, Sparse, cell_at, share_at, smoothed
-from tagger.text.hashing import MISSING, MULTIPLIER, ONE, Index, build_index, find, mix
+from tagger.model.sparse import Sparse, cell_at, cell_from, hashed_cell, share_at
 
 NO_LEXEME = 0  # For a word and tag never seen together. Its rows are empty.
-LEXEME_BITS = 32
+
+# Two candidates in a row, b and c, with all that can be known without the state before them.
+LINK = np.dtype(
+    [
+        ("emission", "<f4"),  # P(w | v b c)
+        ("bigram", "<f4"),  # P(c | b)
+        ("word_share", "<f4"),  # P(c | v b) = word_share + word_backoff · P(c | a b)
+        ("word_backoff", "<f4"),
+        ("state", "<u4"),  # c
+        ("after_tag", "<u4"),  # Its cells in `words_after_tag` and `after_word`.
+        ("after_word", "<u4"),
+        ("trigram_row", "<u4"),  # For the transition after it: its row of `trigrams`,
+        ("next_base", "<u4"),  # and the head of its row of `after_tag_and_word`.
+        ("next_backoff", "<f4"),
+    ],
+    align=True,
+)
 
 
 class Contexts(NamedTuple):
@@ -28,60 +43,48 @@ class Contexts(NamedTuple):
     after_tag_and_word: Sparse  # [cell of `words_after_tag` for a v b, c]
     words_after_tag: Sparse  # [lexeme w c, b's tag]
     tag_pair_backoffs: Floats  # [b's tag, c's tag]
-    word_pairs: Index  # Of a cell of `after_word` and the lexeme w c.
-    word_pair_shares: Floats
-    word_pair_backoffs: Floats  # [cell of `after_word` for v b c]
-
-
-class History(NamedTuple):
-    """Where a path stands: what its next transition depends on."""
-
-    state: int
-    lexeme: int
-    trigram_row: int
-    tag_and_word_row: int
+    word_pairs: Array  # Hashed by its cells in `after_word` and `words_after_tag`.
+    word_pair_backoffs: Floats  # [cell of `after_word`]
 
 
 @helper
-def history_of(contexts: Contexts, earlier_state: int, state: int, lexeme: int) -> History:
-    earlier_tag = earlier_state >> 1
-    trigram_row = earlier_tag * len(contexts.bigrams) + state
-    return History(
-        state, lexeme, trigram_row, cell_at(contexts.words_after_tag, lexeme, earlier_tag)
-    )
+def locate(link: Any, contexts: Contexts, earlier: Any, later: Any) -> None:
+    """Begin the link between two candidates: find its cells. `weigh` then reads them.
+
+    Tables are larger than the cache. In two short steps with no branches, many reads overlap.
+    """
+    b, v_lexeme = int(np.int64(earlier["state"])), int(np.int64(earlier["lexeme"]))
+    c, w_lexeme = int(np.int64(later["state"])), int(np.int64(later["lexeme"]))
+    link["state"], link["trigram_row"] = c, (b >> 1) * len(contexts.bigrams) + c
+    link["after_tag"] = cell_at(contexts.words_after_tag, w_lexeme, b >> 1)
+    link["after_word"] = cell_at(contexts.after_word, v_lexeme, c)
+    link["bigram"] = contexts.bigrams[np.uint64(b), np.uint64(c)]
+    link["word_backoff"] = contexts.after_word.rows[np.uint64(v_lexeme)]["backoff"]
+    backoff = contexts.tag_pair_backoffs[np.uint64(b >> 1), np.uint64(c >> 1)]
+    link["emission"] = backoff * later["emission"]
 
 
 @helper
-def transition(contexts: Contexts, history: History, state: int) -> float:
-    """It sums to 1 over `state`."""
-    probability = float(contexts.bigrams[np.uint64(history.state), np.uint64(state)])
-    probability = _refined(contexts.trigrams, history.trigram_row, state, probability)
-    probability = _refined(contexts.after_word, history.lexeme, state, probability)
-    return _refined(contexts.after_tag_and_word, history.tag_and_word_row, state, probability)
+def weigh(link: Any, contexts: Contexts) -> None:
+    after_tag, after_word = int(np.int64(link["after_tag"])), int(np.int64(link["after_word"]))
+    link["word_share"] = share_at(contexts.after_word.cells, after_word)
+    emission = share_at(contexts.words_after_tag.cells, after_tag) + link["emission"]
+    pair = share_at(contexts.word_pairs, hashed_cell(contexts.word_pairs, after_word, after_tag))
+    link["emission"] = pair + contexts.word_pair_backoffs[np.uint64(after_word)] * emission
+    row = contexts.after_tag_and_word.rows[np.uint64(after_tag)]
+    link["next_base"], link["next_backoff"] = row["base"], row["backoff"]
 
 
 @helper
-def emission(contexts: Contexts, history: History, state: int, lexeme: int, plain: float) -> float:
-    """`plain` is P(word | state)."""
-    previous_tag = history.state >> 1
-    after_tag = cell_at(contexts.words_after_tag, lexeme, previous_tag)
-    backoff = float(contexts.tag_pair_backoffs[np.uint64(previous_tag), np.uint64(state >> 1)])
-    probability = share_at(contexts.words_after_tag, after_tag) + backoff * plain
-    after_word = cell_at(contexts.after_word, history.lexeme, state)
-    probability *= float(contexts.word_pair_backoffs[np.uint64(after_word)])
-    if after_tag != EMPTY and after_word != EMPTY:
-        pair = find(contexts.word_pairs, mix(0, after_word << LEXEME_BITS | lexeme))
-        if pair != MISSING:
-            probability += float(contexts.word_pair_shares[np.uint64(pair)])
-    return probability
+def transition(contexts: Contexts, source: Any, target: Any) -> Any:
+    """P(c | a v b), from the link `a b` to the link `b c`. It sums to 1 over `c`.
 
-
-@helper
-def _refined(table: Sparse, row: int, column: int, simpler: float) -> float:
-    return smoothed(table, row, cell_at(table, row, column), simpler)
-
-
-def index_pairs(cells: Ints, lexemes: Ints) -> Index:
-    """`emission`'s keys, all at once."""
-    pairs = cells.astype(np.uint64) << np.uint64(LEXEME_BITS) | lexemes.astype(np.uint64)
-    return build_index(frozen(pairs * MULTIPLIER >> ONE).view(np.int64))
+    The weight of that edge is this times the target's emission.
+    """
+    c, row = int(np.int64(target["state"])), int(np.int64(source["trigram_row"]))
+    share = share_at(contexts.trigrams.cells, cell_at(contexts.trigrams, row, c))
+    probability = share + contexts.trigrams.rows[np.uint64(row)]["backoff"] * target["bigram"]
+    probability = target["word_share"] + target["word_backoff"] * probability
+    row, base = int(np.int64(source["after_tag"])), int(np.int64(source["next_base"]))
+    cell = cell_from(contexts.after_tag_and_word, row, base, c)
+    return share_at(contexts.after_tag_and_word.cells, cell) + source["next_backoff"] * probability

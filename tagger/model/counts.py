@@ -28,7 +28,7 @@ class Windows(NamedTuple):
 
 @dataclass(frozen=True)
 class Counts:
-    """An *entry* is a word with a tag. Entries are in order of word, and words as `Vocabulary` has them.
+    """An *entry* is a word with a tag. Entries are in order of word, and words by family.
 
     The boundary entry has the word `len(words)` and the tag `len(tags)`.
     """
@@ -63,8 +63,8 @@ class Tally:
         self._tags: dict[Tag, int] = {(): 0}
         self._entry_tags = [0]
         self._windows: list[tuple[Ints, Floats]] = []
-        self._extra: dict[int, float] = {}
-        self._listed: set[str] = set()
+        self._extra: list[tuple[Ints, Floats]] = []
+        self.listed: set[str] = set()
 
     @classmethod
     def resuming(cls, counts: Counts) -> "Tally":
@@ -74,10 +74,8 @@ class Tally:
         own_tags = np.array([*map(tally._tag_number, counts.tags), 0])
         earlier, previous, current, weights = counts.windows
         tally._windows.append((pack_windows(own_tags[earlier], previous, current), weights))
-        tally._extra = {
-            entry: counts.extra[entry] for entry in entries[counts.extra[1:] > 0].tolist()
-        }
-        tally._listed = {counts.words[word] for word in np.flatnonzero(counts.listed).tolist()}
+        tally.add_extra(entries, counts.extra[1:])
+        tally.listed = {counts.words[word] for word in np.flatnonzero(counts.listed).tolist()}
         return tally
 
     def entries(self, words: Iterable[str], tags: Iterable[Tag]) -> Ints:
@@ -100,12 +98,16 @@ class Tally:
         if sum(len(keys) for keys, _ in self._windows) > 2 * len(self._windows[0][0]) + 1_000_000:
             self._merge()
 
+    def add_extra(self, entries: Ints, counts: Floats) -> None:
+        """Count entries with no context."""
+        self._extra.append((entries, counts))
+
     def list_words(self, profiles: Mapping[str, Mapping[Tag, float]]) -> None:
         """Hold each word to the tags that it was counted with and these, which get these counts."""
         rows = [(word, *pair) for word, tags in profiles.items() for pair in tags.items()]
         entries = self.entries([row[0] for row in rows], [row[1] for row in rows])
-        self._extra.update(zip(entries.tolist(), [row[2] for row in rows], strict=True))
-        self._listed.update(profiles)
+        self.add_extra(entries, np.array([row[2] for row in rows]))
+        self.listed.update(profiles)
 
     def counts(self) -> Counts:
         if not self._windows:
@@ -113,9 +115,12 @@ class Tally:
         earlier, previous, current, weights = unpack_windows(*self._merge())
         pairs = list(self._entries)[1:]
         extra = np.zeros(len(self._entries))
-        extra[list(self._extra)] = list(self._extra.values())
+        for entries, amounts in self._extra:
+            np.add.at(extra, entries, amounts)
         totals = (np.bincount(current, weights, len(extra)) + extra)[1:]
-        tags = sorted(filter(None, self._tags))
+        uses = dict(zip(self._tags, np.bincount(self._entry_tags[1:], totals).tolist(), strict=False))
+        # The commonest first, so that the cells of a table's row that are read most lie together.
+        tags = sorted(filter(None, self._tags), key=lambda tag: (-uses.get(tag, 0), tag))
         tag_numbers = np.array([tags.index(tag) if tag else len(tags) for tag in self._tags])
         words, entry_words = _ordered_words([word for word, _ in pairs], totals)
         entry_tags = tag_numbers[self._entry_tags]
@@ -130,7 +135,7 @@ class Tally:
             entry_tags[order],
             unpack_windows(keys[by_key], weights[by_key]),
             extra[order],
-            np.array([word in self._listed for word in words]),
+            np.array([word in self.listed for word in words]),
         )
 
     def _tag_number(self, tag: Tag) -> int:

@@ -26,7 +26,10 @@ class Tagging(NamedTuple):
 
 
 class Decoder:
-    """Methods take `text` from `join_tokens`, the `bounds` of its sentences, and any fixed tags."""
+    """Methods take `text` from `join_tokens`, the `bounds` of its sentences, and any fixed tags.
+
+    Kernels trust `bounds` to be as `offsets` makes them.
+    """
 
     def __init__(
         self,
@@ -40,7 +43,7 @@ class Decoder:
         if self.tagset not in header.tagsets:
             has = " and ".join(header.tagsets)
             raise TaggerError(f"the model has no {self.tagset} tags, only {has}")
-        self.columns = dict(
+        self.columns: dict[str, list[str]] = dict(
             zip(header.tagsets, map(list, zip(*header.tags, strict=True)), strict=True)
         )
         self.names: list[str] = self.columns[self.tagset]  # [tag]

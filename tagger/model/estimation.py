@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.arrays import Array, Floats, Ints
-from tagger.model.contexts import LEXEME_BITS
 from tagger.model.counts import BOUNDARY, Counts
 from tagger.model.settings import Settings
-from tagger.model.sparse import EMPTY, Sparse, pack
+from tagger.model.sparse import EMPTY, Sparse, pack, pack_hashed
 
 UNSEEN_STATE_COUNT = 0.5
+OUTCOME_BITS = 32
 
 
 class Estimate(NamedTuple):
@@ -24,18 +24,20 @@ class Estimate(NamedTuple):
 
 
 def witten_bell(
-    contexts: Ints, outcomes: Ints, counts: Floats, size: int, k: float, discount: float
+    contexts: Ints, outcomes: Ints, counts: Floats, size: int, k: float, settings: Settings
 ) -> Estimate:
-    """With `n` events and `u` different outcomes in a context, share = (count - discount) / (n + k·u)."""
-    pairs, inverse = np.unique(contexts << LEXEME_BITS | outcomes, return_inverse=True)
-    totals, owners = np.bincount(inverse, counts, len(pairs)), pairs >> LEXEME_BITS
+    """share = (count - discount) / (n + k·u), for a context with n events and u outcomes."""
+    pairs, inverse = np.unique(contexts << OUTCOME_BITS | outcomes, return_inverse=True)
+    totals, owners = np.bincount(inverse, counts, len(pairs)), pairs >> OUTCOME_BITS
     # A fraction of a count is only that fraction of a new outcome.
     denominators = np.bincount(owners, totals + k * np.minimum(totals, 1), size)
-    kept = totals > discount
-    shares = (totals[kept] - discount) / denominators[owners[kept]]
+    kept = totals >= settings.least_count
+    shares = (totals[kept] - settings.discount) / denominators[owners[kept]]
+    # Eight bits of each are plenty, and pack into half the file. What is cut off backs off.
+    shares = (shares.astype(np.float32).view(np.uint32) & 0xFFFF0000).view(np.float32)
     backoffs = 1 - np.bincount(owners[kept], shares, size)
     pair_of = np.where(kept, np.cumsum(kept) - 1, -1)[inverse]
-    return Estimate(owners[kept], pairs[kept] % 2**LEXEME_BITS, shares, backoffs, pair_of)
+    return Estimate(owners[kept], pairs[kept] % 2**OUTCOME_BITS, shares, backoffs, pair_of)
 
 
 def context_arrays(
@@ -50,7 +52,7 @@ def context_arrays(
         contexts: Ints, outcomes: Ints, size: int, k: float, where: Array | None = None
     ) -> Estimate:
         counted = weights if where is None else weights * where
-        return witten_bell(contexts, outcomes, counted, size, k, settings.discount)
+        return witten_bell(contexts, outcomes, counted, size, k, settings)
 
     def packed(estimate: Estimate) -> tuple[Sparse, Ints]:
         table, places = pack(*estimate[:4], state_count)
@@ -79,8 +81,10 @@ def context_arrays(
         rows, columns, by_tag.shares[order], np.ones(len(lexemes)), tag_count
     )
     keys = np.append(rows * tag_count + columns, -1)
+    places = np.append(places, EMPTY)
     found = np.searchsorted(keys[:-1], v * tag_count + a)
-    tag_cells = np.where(keys[found] == v * tag_count + a, np.append(places, EMPTY)[found], EMPTY)
+    tag_cells = np.where(keys[found] == v * tag_count + a, places[found], EMPTY)
+    own_cells = places[np.append(np.argsort(order), -1)[by_tag.pair_of]]
 
     size = len(words_after_tag.cells)
     after_tag_and_word, _ = packed(
@@ -88,8 +92,11 @@ def context_arrays(
     )
     size = len(after_word.cells)
     pairs = estimate(
-        after_cells, w, size, settings.emission_after_word, is_word & (after_cells != EMPTY)
+        after_cells, own_cells, size, settings.emission_after_word, (after_cells != EMPTY) & (own_cells != EMPTY)
     )
+    worths = np.bincount(pairs.pair_of + 1, weights, len(pairs.shares) + 1)[1:]
+    word_pairs, kept = pack_hashed(*pairs[:3], worths)
+    lost = np.bincount(pairs.contexts[~kept], pairs.shares[~kept], size)
     tables = {
         "trigrams": trigrams,
         "after_word": after_word,
@@ -100,10 +107,8 @@ def context_arrays(
         "state_counts": state_counts,
         "bigrams": bigrams,
         "tag_pair_backoffs": by_tag.backoffs,
-        "word_pair_cells": pairs.contexts,
-        "word_pair_lexemes": pairs.outcomes,
-        "word_pair_shares": pairs.shares,
-        "word_pair_backoffs": pairs.backoffs,
+        "word_pairs": word_pairs,
+        "word_pair_backoffs": pairs.backoffs + lost,
         **{f"{name}_rows": table.rows for name, table in tables.items()},
         **{f"{name}_cells": table.cells for name, table in tables.items()},
     }

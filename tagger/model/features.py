@@ -177,10 +177,10 @@ def _add_profile(
     for word in range(first, last):
         if word != but:
             for entry in range(bounds[word], bounds[word + 1]):
-                total += max(float(counts[entry]) - (entry == held_out), 0.0)
+                total += max(np.float64(counts[entry]) - (entry == held_out), 0.0)
     for word in range(first, last):
         if word != but:
             for entry in range(bounds[word], bounds[word + 1]):
-                value = 2 * (float(counts[entry]) - (entry == held_out)) / (total + 1)
+                value = 2 * (np.float64(counts[entry]) - (entry == held_out)) / (total + 1)
                 if value > FAINTEST_TAG:
                     _add(features, mix(key, int(vocabulary.profile_tags[entry])), value)

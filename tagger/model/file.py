@@ -15,7 +15,7 @@ from tagger.arrays import Array
 from tagger.errors import ModelError
 from tagger.model.counts import TAG_BITS, Counts, Tag, pack_windows, unpack_windows
 from tagger.model.settings import Pruning, Settings
-from tagger.model.tables import DTYPES, TABLES_VERSION
+from tagger.model.tables import DTYPES, TABLES_VERSION, side_by_side
 from tagger.text.conventions import Conventions
 
 if sys.version_info >= (3, 14):
@@ -84,8 +84,12 @@ def read(stream: IO[bytes]) -> Contents:
         arrays = None
         if fields["tables_version"] == TABLES_VERSION:
             packed = {name: archive.read(f"tables/{name}.zst") for name in DTYPES}
-            _check_size(sum(map(_unpacked_size, packed.values())))
-            arrays = {name: _from_planes(_unpacked(packed[name]), DTYPES[name]) for name in DTYPES}
+            sizes = {name: _unpacked_size(data) for name, data in packed.items()}
+            _check_size(sum(sizes.values()))
+            arrays = {
+                name: _from_planes(_unpacked(packed[name]), DTYPES[name], room)
+                for name, room in side_by_side(sizes).items()
+            }
         return Contents(_header(fields), arrays, archive.read("counts.zst"))
 
 
@@ -183,9 +187,9 @@ def _by_planes(array: Array) -> bytes:
     )
 
 
-def _from_planes(data: bytes, dtype: Any) -> Array:
+def _from_planes(data: bytes, dtype: Any, room: Array | None = None) -> Array:
     planes = np.frombuffer(data, np.uint8).reshape(np.dtype(dtype).itemsize, -1)
-    items = np.empty(planes.shape[::-1], np.uint8)
+    items = (np.empty(len(data), np.uint8) if room is None else room).reshape(planes.shape[::-1])
     for byte, plane in enumerate(planes):
         items[:, byte] = plane
     items.flags.writeable = False

@@ -1,17 +1,18 @@
 """P(tag | word) from a word's spelling and relatives: a multinomial logistic regression."""
 
-import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Floats, Ints
+from tagger.arrays import Array, Floats, Ints, frozen
 from tagger.kernels import helper
 from tagger.model.features import Features
 from tagger.text.hashing import MISSING, Index, find
 
-FLOOR = -10.0  # No tag's score falls further below the best, so any tag can be imposed on a word.
-LEAST = math.exp(FLOOR)
+LANES = 32  # Rows of weights are padded to a multiple of this, so that all adding is SIMD.
+# exp(-x), by steps. It stops short of zero, so that any tag can be imposed on any word.
+STEPS_PER_UNIT = 64
+DECAY = frozen(np.exp(-np.arange(12 * STEPS_PER_UNIT) / STEPS_PER_UNIT), np.float32)
 
 
 class Guesser(NamedTuple):
@@ -21,16 +22,21 @@ class Guesser(NamedTuple):
     endings: Ints  # [ending, letter] The language's commonest, padded with zeros.
 
 
+def padded(tag_count: int) -> int:
+    return -(-tag_count // LANES) * LANES
+
+
 @helper
-def guess(guesser: Guesser, features: Features, probabilities: Floats) -> None:
-    """Fill in `probabilities`, which has a place for each column of the weights."""
-    for tag in range(len(probabilities)):
-        probabilities[tag] = 0.0
+def guess(guesser: Guesser, features: Features, scores: Floats, tag_count: int) -> None:
+    """Leave the probabilities in `scores[:tag_count]`. It is as long as a row of weights."""
+    for tag in range(len(scores)):
+        scores[tag] = 0.0
+    for feature in range(features.size[0]):  # First, so that these reads overlap.
+        features.keys[feature] = find(guesser.features, int(features.keys[feature]))
     for feature in range(features.size[0]):
-        row = find(guesser.features, int(features.keys[feature]))
-        if row != MISSING:
-            add_row(probabilities, guesser.weights[row], features.values[feature])
-    softmax(probabilities, guesser.scale)
+        if features.keys[feature] != MISSING:
+            add_row(scores, guesser.weights[features.keys[feature]], features.values[feature])
+    softmax(scores[:tag_count], guesser.scale)
 
 
 @helper
@@ -41,14 +47,18 @@ def add_row(scores: Floats, row: Array, value: np.float32) -> None:
 
 @helper
 def softmax(scores: Floats, scale: float) -> None:
-    best = float(scores[0])
+    best, steps, total = largest(scores), np.float32(scale * STEPS_PER_UNIT), np.float32(0)
     for tag in range(len(scores)):
-        best = max(best, float(scores[tag]))
-    total = 0.0
-    for tag in range(len(scores)):
-        score = (float(scores[tag]) - best) * scale
-        scores[tag] = math.exp(score) if score > FLOOR else LEAST
-        total += float(scores[tag])
-    share = np.float32(1 / total)
+        scores[tag] = DECAY[min(np.uint64((best - scores[tag]) * steps), np.uint64(len(DECAY) - 1))]
+        total += scores[tag]
+    share = np.float32(1) / total
     for tag in range(len(scores)):
         scores[tag] *= share
+
+
+@helper
+def largest(values: Floats) -> Any:
+    best = values[0]
+    for place in range(len(values)):
+        best = values[place] if values[place] > best else best
+    return best

@@ -1,161 +1,137 @@
 """The second-order lattice of a sentence, and the one sweep over it that every algorithm shares.
 
-A *node* is a candidate together with the one before it. Nodes are numbered as they are made, so
-an edge always leads to a higher number, and node 0 is the start of the sentence.
+Its nodes are *links*: a candidate with one of the token before. Link 0 is the start of the
+sentence, the last position is its end, and an edge always leads to a higher link.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Ints
+from tagger.arrays import Array, Floats, Ints
 from tagger.kernels import helper, routine
-from tagger.model.contexts import NO_LEXEME, Contexts, History, emission, history_of, transition
-from tagger.model.lookup import Columns
+from tagger.model.contexts import LINK, Contexts, locate, transition, weigh
+from tagger.model.lookup import Columns, width_of
 
-NODE = np.dtype([("state", "<u4"), ("lexeme", "<u4"), ("best_source", "<i8"), ("score", "<f8")])
-EDGE = np.dtype([("source", "<u4"), ("target", "<u4"), ("transition", "<f8"), ("emission", "<f8")])
-LIVE = np.dtype([("node", "<i8"), ("trigram_row", "<i8"), ("word_row", "<i8"), ("score", "<f8")])
+EDGE = np.dtype([("source", "<u4"), ("target", "<u4"), ("transition", "<f8")])
 FULL = -1
+RESCALE_BELOW = 1e-100
+SHORT_SENTENCE = 10  # It has few readings, and can afford to keep the unlikely ones.
 
 
 class Lattice(NamedTuple):
-    nodes: Array
+    links: Array
+    scores: Floats  # [link] Its best path's weight, on a scale that its position shares.
+    best_sources: Ints  # [link]
     edges: Array  # Empty if they are not wanted.
-    live: Array  # The nodes of one position that are within the beam.
-    node_bounds: Ints  # The nodes of position `p`, the end of the sentence being the last position,
-    edge_bounds: Ints  # are `node_bounds[p]:node_bounds[p + 1]`. Likewise the edges into them.
+    live: Ints  # [link within the beam, 2] Its number, and that of its candidate.
+    link_bounds: Ints  # The links of position `p` are `link_bounds[p]:link_bounds[p + 1]`.
+    edge_bounds: Ints  # Likewise the edges into them.
 
 
 @routine
 def new_lattice(columns: Columns, bounds: Ints, with_edges: bool) -> Lattice:
-    """With room for the nodes of any one of these sentences. `sweep_with_edges` grows the edges."""
-    longest, most_nodes, widest = 0, 0, 1
+    """With room for the links of any one of these sentences. The edges may have to grow."""
+    longest, most_links, widest = 0, 0, 1
     for sentence in range(len(bounds) - 1):
-        nodes, previous = 1, 1
+        links, previous = 1, 1
         for token in range(bounds[sentence], bounds[sentence + 1]):
-            width = int(columns.ends[token] - columns.starts[token])
-            nodes, widest, previous = nodes + previous * width, max(widest, width), width
+            width = width_of(columns, token)
+            links, widest, previous = links + previous * width, max(widest, width), width
         longest = max(longest, int(bounds[sentence + 1] - bounds[sentence]))
-        most_nodes = max(most_nodes, nodes + previous)
+        most_links = max(most_links, links + previous)
     return Lattice(
-        np.empty(most_nodes, NODE),
-        np.empty(2 * most_nodes if with_edges else 0, EDGE),
-        np.empty(widest * widest, LIVE),
+        np.empty(most_links, LINK),
+        np.empty(most_links),
+        np.empty(most_links, np.int64),
+        np.empty(2 * most_links if with_edges else 0, EDGE),
+        np.empty((widest * widest + 1, 2), np.int64),
         np.empty(longest + 2, np.int64),
         np.empty(longest + 2, np.int64),
     )
+
+
+@helper
+def set_links(contexts: Contexts, columns: Columns, first: int, last: int, lattice: Lattice) -> None:
+    """For the tokens `first:last`. Those of a position are in order of the earlier candidate."""
+    candidates = columns.candidates
+    locate(lattice.links[0], contexts, candidates[0], candidates[0])
+    count, before, before_end = 1, 0, 1
+    for token in range(first, last + 1):
+        lattice.link_bounds[np.uint64(token - first)] = count
+        start, end = 0, 1  # Candidate 0 is the boundary.
+        if token < last:
+            start = int(np.int64(columns.starts[np.uint64(token)]))
+            end = start + width_of(columns, token)
+        # One loop, not two: each loop of changing length costs a mispredicted branch.
+        later = start
+        while before < before_end:
+            b, c = candidates[np.uint64(before)], candidates[np.uint64(later)]
+            locate(lattice.links[np.uint64(count)], contexts, b, c)
+            count += 1
+            wraps = int(later + 1 == end)
+            before, later = before + wraps, later + 1 - wraps * (end - start)
+        before, before_end = start, end
+    lattice.link_bounds[last - first + 1] = count
+    for link in range(count):
+        weigh(lattice.links[np.uint64(link)], contexts)
+        lattice.scores[np.uint64(link)], lattice.best_sources[np.uint64(link)] = 0.0, 0
 
 
 @helper
 def sweep(
     contexts: Contexts, columns: Columns, first: int, last: int, beam: float, lattice: Lattice
 ) -> int:
-    """Viterbi over the tokens `first:last`. Returns the best final node, or FULL for want of edges.
-
-    A node's score is the weight of the best path to it, against the best of the position before.
-    """
-    nodes, edges, live = lattice.nodes, lattice.edges, lattice.live
-    boundary = len(contexts.bigrams) - 1
-    nodes[0]["state"], nodes[0]["lexeme"] = boundary, NO_LEXEME
-    nodes[0]["best_source"], nodes[0]["score"] = 0, 1.0
-    layer, node_count, edge_count, best, best_node = 0, 1, 0, 1.0, 0
+    """Viterbi over the links. Returns the best final one, or FULL for want of room for edges."""
+    links, scores, best_sources, edges, live, link_bounds, edge_bounds = lattice
+    scores[0], best = 1.0, 1.0
+    beam = beam * beam if last - first <= SHORT_SENTENCE else beam
+    layer, edge_count, previous_width = 0, 0, 1
     for token in range(first, last + 1):
-        lattice.node_bounds[token - first], lattice.edge_bounds[token - first] = (
-            node_count,
-            edge_count,
-        )
-        start, end = (
-            (int(columns.starts[token]), int(columns.ends[token])) if token < last else (0, 1)
-        )
-        alive, scale = 0, 1 / best
-        for node in range(layer, node_count):
-            score = float(nodes[np.uint64(node)]["score"]) * scale
-            live[np.uint64(alive)]["node"], live[np.uint64(alive)]["score"] = node, score
-            alive += score >= beam
-        if len(edges) and edge_count + alive * (end - start) > len(edges):
+        position = np.uint64(token - first)
+        start, width = int(link_bounds[position]), 1
+        if token < last:
+            width = width_of(columns, token)
+        if best < RESCALE_BELOW:
+            for source in range(layer, start):
+                scores[source] /= best
+            best = 1.0
+        alive, candidate, floor = 0, 0, best * beam
+        for source in range(layer, start):
+            live[np.uint64(alive), 0], live[np.uint64(alive), 1] = source, candidate
+            alive += int(scores[np.uint64(source)] > floor)
+            candidate = (candidate + 1) * int(candidate + 1 < previous_width)
+        edge_bounds[position] = edge_count
+        if len(edges) and edge_count + alive * width > len(edges):
             return FULL
-        layer = node_count
-        if alive == 1 and end - start == 1 and token < last and not len(edges):
-            # With no choice to make, Viterbi has no need of the weight.
-            candidate = columns.candidates[start]
-            _set_node(
-                nodes,
-                node_count,
-                int(candidate["state"]),
-                int(candidate["lexeme"]),
-                int(live[0]["node"]),
-                1.0,
-            )
-            node_count, best = node_count + 1, 1.0
-            continue
-        for index in range(alive):
-            source = nodes[np.uint64(live[index]["node"])]
-            earlier = int(nodes[np.uint64(source["best_source"])]["state"])
-            history = history_of(contexts, earlier, int(source["state"]), int(source["lexeme"]))
-            live[index]["trigram_row"], live[index]["word_row"] = history[2:]
-        best = 0.0
-        for place in range(start, end):
-            state, lexeme, plain = boundary, NO_LEXEME, 1.0
-            if token < last:
-                candidate = columns.candidates[np.uint64(place)]
-                state, lexeme = int(candidate["state"]), int(candidate["lexeme"])
-                plain = float(candidate["emission"])
-            # Live nodes with one state lie together, and their edges lead to one new node.
-            index = 0
-            while index < alive:
-                history = _history(lattice, index)
-                emitted = emission(contexts, history, state, lexeme, plain)
-                previous_state, top, top_source = history.state, -1.0, 0
-                while history.state == previous_state:
-                    moved, source_node = (
-                        transition(contexts, history, state),
-                        int(live[index]["node"]),
-                    )
-                    score = float(live[index]["score"]) * moved
-                    top_source = source_node if score > top else top_source
-                    top = max(top, score)
-                    if len(edges):
-                        edge = edges[edge_count]
-                        edge["source"], edge["target"] = source_node, node_count
-                        edge["transition"], edge["emission"] = moved, emitted
-                        edge_count += 1
-                    index += 1
-                    if index == alive:
-                        break
-                    history = _history(lattice, index)
-                top *= emitted
-                _set_node(nodes, node_count, state, lexeme, top_source, top)
-                best_node = node_count if top > best or node_count == layer else best_node
-                best = max(best, top)
-                node_count += 1
-    lattice.node_bounds[last - first + 1], lattice.edge_bounds[last - first + 1] = (
-        node_count,
-        edge_count,
-    )
-    return best_node
+        best, index, candidate = 0.0, 0, 0
+        while index < alive:
+            source = int(live[np.uint64(index), 0])
+            target = int(start + live[np.uint64(index), 1] * width + candidate)
+            link = links[np.uint64(target)]
+            moved = transition(contexts, links[np.uint64(source)], link)
+            score = scores[np.uint64(source)] * (np.float64(moved) * np.float64(link["emission"]))
+            old, old_source = scores[np.uint64(target)], best_sources[np.uint64(target)]
+            best_sources[np.uint64(target)] = old_source + (source - old_source) * int(score > old)
+            scores[np.uint64(target)] = score if score > old else old
+            best = score if score > best else best
+            if len(edges):
+                edge = edges[edge_count]
+                edge["source"], edge["target"], edge["transition"] = source, target, moved
+                edge_count += 1
+            wraps = int(candidate + 1 == width)
+            index, candidate = index + wraps, (candidate + 1) * (1 - wraps)
+        layer, previous_width = start, width
+    edge_bounds[last - first + 1] = edge_count
+    final = layer
+    for link_number in range(layer, link_bounds[last - first + 1]):
+        final = link_number if scores[link_number] > scores[final] else final
+    return final
 
 
 @helper
-def _history(lattice: Lattice, index: int) -> History:
-    live = lattice.live[np.uint64(index)]
-    node = lattice.nodes[np.uint64(live["node"])]
-    return History(
-        int(node["state"]), int(node["lexeme"]), int(live["trigram_row"]), int(live["word_row"])
-    )
-
-
-@helper
-def _set_node(
-    nodes: Array, number: int, state: int, lexeme: int, source: int, score: float
-) -> None:
-    node = nodes[np.uint64(number)]
-    node["state"], node["lexeme"], node["best_source"], node["score"] = state, lexeme, source, score
-
-
-@helper
-def trace_back(lattice: Lattice, final_node: int, first: int, last: int, tags: Ints) -> None:
-    node = final_node
+def trace_back(lattice: Lattice, final_link: int, first: int, last: int, tags: Ints) -> None:
+    link = final_link
     for token in range(last - 1, first - 1, -1):
-        node = int(lattice.nodes[np.uint64(node)]["best_source"])
-        tags[token] = lattice.nodes[np.uint64(node)]["state"] >> 1
+        link = int(lattice.best_sources[np.uint64(link)])
+        tags[token] = lattice.links[np.uint64(link)]["state"] >> 1

@@ -19,32 +19,30 @@ PATHS_PER_READING = 20  # How many paths to look through for each reading that i
 class Reading(NamedTuple):
     labels: Ints  # [token]
     probability: float
-    edges: Array  # Of its best path, into each token.
+    transitions: Array  # [token] Along its best path.
+    emissions: Array
 
 
 class _Graph:
     def __init__(self, analysis: Analysis, labels: Ints, power: float) -> None:
-        self.length = length = len(analysis.tags)
-        self.node_bounds = analysis.lattice.node_bounds[: length + 2]
-        self.edge_bounds = analysis.lattice.edge_bounds[: length + 2]
-        self.edges = analysis.lattice.edges[: self.edge_bounds[-1]]
-        nodes = analysis.lattice.nodes[: self.node_bounds[-1]]
-        self.best_sources: list[int] = nodes["best_source"].tolist()
-        self.labels = np.append(labels, -1)[nodes["state"] >> 1]
-        self.sources, self.targets = (
-            self.edges["source"].astype(int),
-            self.edges["target"].astype(int),
-        )
-        self.weights = self.edges["transition"] * self.edges["emission"]
-        self.tempered = self.weights**power
-        # Scores are relative to the best of the position before, alike for all edges into a node.
-        arriving = np.log(nodes["score"][self.sources] * self.weights)
-        firsts = np.flatnonzero(np.diff(self.targets, prepend=0))
-        self.losses = np.maximum.reduceat(arriving, firsts)[self.targets - 1] - arriving
-        self.final_scores = np.log(nodes["score"][self.node_bounds[-2] :])
+        self.length, lattice = len(analysis.tags), analysis.lattice
+        self.link_bounds = lattice.link_bounds[: self.length + 2]
+        self.edge_bounds = lattice.edge_bounds[: self.length + 2]
+        edges, count = lattice.edges[: self.edge_bounds[-1]], self.link_bounds[-1]
+        links, scores = lattice.links[:count], lattice.scores[:count]
+        self.best_sources: list[int] = lattice.best_sources[:count].tolist()
+        self.labels = np.append(labels, -1)[links["state"] >> 1]
+        self.sources, self.targets = edges["source"].astype(int), edges["target"].astype(int)
+        self.transitions, self.emissions = edges["transition"], links["emission"][self.targets]
+        self.tempered = (self.transitions * self.emissions) ** power
+        arriving, best = np.log(scores[self.sources] * self.transitions), np.full(count, -np.inf)
+        np.maximum.at(best, self.targets, arriving)
+        self.losses = best[self.targets] - arriving
+        self.finals = self.link_bounds[-2] + np.flatnonzero(scores[self.link_bounds[-2] :])
+        self.final_losses = np.log(scores[self.finals].max() / scores[self.finals])
 
-    def best_path_to(self, position: int, node: int) -> Ints:
-        path = [node]
+    def best_path_to(self, position: int, link: int) -> Ints:
+        path = [link]
         for _ in range(position):
             path.append(self.best_sources[path[-1]])
         return np.array(path[::-1])
@@ -57,33 +55,32 @@ class _Graph:
     def detours(self, path: Ints, before: int) -> Detours:
         taken = self.on_path(path)
         others = np.flatnonzero(taken[self.targets] & ~taken[self.sources])
-        nodes, losses = self.sources[others], self.losses[others]
-        finals = np.arange(self.node_bounds[-2], self.node_bounds[-1])
-        nodes = np.append(nodes, finals[~taken[finals]])
-        losses = np.append(losses, (self.final_scores.max() - self.final_scores)[~taken[finals]])
-        positions = np.searchsorted(self.node_bounds, nodes, "right") - 1
+        links, losses = self.sources[others], self.losses[others]
+        links = np.append(links, self.finals[~taken[self.finals]])
+        losses = np.append(losses, self.final_losses[~taken[self.finals]])
+        positions = np.searchsorted(self.link_bounds, links, "right") - 1
         free = positions < before
-        return Detours(positions[free], nodes[free], losses[free])
+        return Detours(positions[free], links[free], losses[free])
 
     def log_weights(self, readings: Ints) -> Array:
         """Of all the paths that show each row of labels: the forward algorithm, for all at once."""
-        alpha, totals = np.ones((len(readings), 1)), np.zeros(len(readings))
+        alpha, totals, previous = np.ones((len(readings), 1)), np.zeros(len(readings)), 0
         for position, (start, end) in enumerate(pairwise(self.edge_bounds.tolist())):
-            sources = self.sources[start:end] - (self.node_bounds[position - 1] if position else 0)
-            firsts = np.flatnonzero(np.diff(self.targets[start:end], prepend=0))
-            alpha = np.add.reduceat(alpha[:, sources] * self.tempered[start:end], firsts, axis=1)
-            alpha *= self.labels[self.targets[start:end][firsts]] == readings[:, [position]]
+            low, high = self.link_bounds[position : position + 2]
+            flows = alpha[:, self.sources[start:end] - previous] * self.tempered[start:end]
+            alpha, previous = np.zeros((len(readings), high - low)), low
+            np.add.at(alpha, (slice(None), self.targets[start:end] - low), flows)
+            alpha *= self.labels[low:high] == readings[:, [position]]
             masses = alpha.sum(axis=1)
             alpha, totals = alpha / masses[:, None], totals + np.log(masses)
         return totals
 
 
 def best_readings(analysis: Analysis, labels: Ints, power: float, n: int) -> list[Reading]:
-    """`labels` gives what the user sees of each tag. The Viterbi reading is first, then the rest by probability."""
+    """`labels` is what the user sees of each tag. Viterbi's is first, then the likeliest."""
     check_count(n)
     graph = _Graph(analysis, labels, power)
-    final_node = int(graph.node_bounds[-2] + graph.final_scores.argmax())
-    best = graph.best_path_to(graph.length, final_node)
+    best = graph.best_path_to(graph.length, int(graph.finals[graph.final_losses.argmin()]))
     paths: dict[bytes, Ints] = {}
     for path, _ in ranked_paths(best, graph.best_path_to, graph.detours, n * PATHS_PER_READING):
         paths.setdefault(graph.labels[path].tobytes(), path)
@@ -94,6 +91,6 @@ def best_readings(analysis: Analysis, labels: Ints, power: float, n: int) -> lis
     readings = []
     for row, path, probability in zip(shown, paths.values(), probabilities.tolist(), strict=True):
         taken = graph.on_path(path)
-        edges = graph.edges[taken[graph.sources] & taken[graph.targets]]
-        readings.append(Reading(row[:-1], probability, edges[:-1]))
+        edges = np.flatnonzero(taken[graph.sources] & taken[graph.targets])[:-1]
+        readings.append(Reading(row[:-1], probability, graph.transitions[edges], graph.emissions[edges]))
     return [readings[0], *sorted(readings[1:], key=lambda reading: -reading.probability)][:n]

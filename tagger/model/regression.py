@@ -16,7 +16,7 @@ from tagger.model.features import (
     describe,
     new_features,
 )
-from tagger.model.guesser import add_row, softmax
+from tagger.model.guesser import add_row, padded, softmax
 from tagger.model.vocabulary import Vocabulary
 from tagger.text.strings import Strings
 
@@ -26,7 +26,7 @@ KEPT_FEATURES = 30_000
 ENDINGS = 4
 EPOCHS, LEAST_STEPS = 8, 30_000  # A small corpus needs more passes to converge.
 LEARNING_RATE, L2 = 0.4, 1.0
-SHARPNESS = 1.15  # Regularisation leaves the guesser less sure than it has reason to be.
+SHARPNESS = 1.1  # Regularisation leaves the guesser less sure than it has reason to be.
 
 
 def guesser_arrays(counts: Counts, vocabulary: Vocabulary, words: Strings) -> dict[str, Array]:
@@ -52,9 +52,10 @@ def guesser_arrays(counts: Counts, vocabulary: Vocabulary, words: Strings) -> di
     rows = np.full(len(distinct), -1)
     rows[kept] = np.arange(len(kept))
     epochs = min(max(EPOCHS, LEAST_STEPS // len(examples)), 100)
-    weights = np.zeros((len(kept), len(counts.tags)), np.float32)
+    weights = np.zeros((len(kept), padded(len(counts.tags))), np.float32)
     _descend(
         weights,
+        len(counts.tags),
         L2 / frequencies[kept],
         bounds,
         rows[features],
@@ -113,6 +114,7 @@ def _describe_all(
 @kernel
 def _descend(
     weights: Floats,
+    tag_count: int,
     decays: Floats,
     bounds: Ints,
     rows: Ints,
@@ -121,14 +123,14 @@ def _descend(
     importances: Floats,
     order: Ints,
 ) -> None:
-    """Stochastic gradient descent, with AdaGrad's step size for each feature, falling to nothing."""
+    """Stochastic gradient descent, with AdaGrad's step size for each feature, falling to 0."""
     squares, errors = np.full(len(weights), 0.1), np.empty(weights.shape[1], np.float32)
     for step, example in enumerate(order):
         errors[:] = 0
         for feature in range(bounds[example], bounds[example + 1]):
             if rows[feature] >= 0:
                 add_row(errors, weights[rows[feature]], values[feature])
-        softmax(errors, 1.0)
+        softmax(errors[:tag_count], 1.0)
         errors[tags[example]] -= 1
         square = 0.0
         for tag in range(len(errors)):

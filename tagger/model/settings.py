@@ -6,29 +6,31 @@ from typing import NamedTuple
 
 
 class Pruning(NamedTuple):
-    tag_ratio: float = 0.01  # A word keeps the tags within this ratio of its likeliest,
+    tag_ratio: float = 0.003  # A word keeps the tags within this ratio of its likeliest,
     most_tags: int = 10  # up to this many.
-    beam: float = 0.001  # A path goes on only within this ratio of the best.
+    beam: float = 0.005  # A path goes on only within this ratio of the best.
 
 
 @dataclass(frozen=True)
 class Settings:
     # How much each context gives way to the simpler one beneath it: the k of `witten_bell`.
-    bigram: float = 30.0
-    trigram: float = 8.0
+    bigram: float = 60.0
+    trigram: float = 10.0
     after_word: float = 2.5
-    after_tag_and_word: float = 12.0
-    emission_after_tag: float = 10.0
-    emission_after_word: float = 30.0
-    discount: float = 0.6  # Taken off each count. A count no larger than this is not stored.
-    guess_weight: float = 6.0  # The guesser counts for as much as this many tokens of a word.
+    after_tag_and_word: float = 9.0
+    emission_after_tag: float = 8.0
+    emission_after_word: float = 14.0
+    discount: float = 0.5  # Taken off each count.
+    least_count: float = 0.7  # A smaller count in a context is not stored.
+    guess_weight: float = 7.0  # The guesser counts for as much as this many tokens of a word.
     # The HMM takes its evidence to be independent, and so is too sure. Probabilities over
     # taggings use its weights to the power 1 / temperature, which leaves their order as it is.
-    temperature: float = 1.3
+    temperature: float = 1.4
     pruning: Pruning = Pruning()  # noqa: RUF009
 
     def __post_init__(self) -> None:
         *constants, (tag_ratio, most_tags, beam) = astuple(self)
-        in_range = 0 <= tag_ratio < 0.5 and 0 <= beam < 0.5 and 1 <= most_tags < math.inf
+        in_range = 0 <= tag_ratio < 0.3 and 0 <= beam < 0.5 and 1 <= most_tags < math.inf
+        in_range = in_range and self.discount < self.least_count
         if not (in_range and all(1e-3 < constant < 1e6 for constant in constants)):
             raise ValueError(f"settings out of range: {self}")

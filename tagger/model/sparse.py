@@ -4,16 +4,19 @@ The rows are slid along one array until their cells fall in each other's gaps, a
 tables. A cell says which row owns it.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Floats, Ints, frozen, offsets
+from tagger.arrays import Array, Flags, Floats, Ints, frozen, offsets
 from tagger.kernels import helper, kernel
+from tagger.text.hashing import MULTIPLIER
 
 ROW = np.dtype([("base", "<u4"), ("backoff", "<f4")])
 CELL = np.dtype([("owner", "<i4"), ("share", "<f4")])
 EMPTY = 0  # The cell that every missing one reads as. Its share is 0.
+HASHED_LOAD = 0.5
+_HALF, _CHECK = np.uint64(32), np.uint64(2**31 - 1)
 
 
 class Sparse(NamedTuple):
@@ -23,19 +26,46 @@ class Sparse(NamedTuple):
 
 @helper
 def cell_at(table: Sparse, row: int, column: int) -> int:
-    place = int(table.rows[np.uint64(row)]["base"]) + column
-    return place if table.cells[np.uint64(place)]["owner"] == row else EMPTY
+    return cell_from(table, row, int(table.rows[np.uint64(row)]["base"]), column)
 
 
 @helper
-def share_at(table: Sparse, cell: int) -> float:
-    return float(table.cells[np.uint64(cell)]["share"])
+def cell_from(table: Sparse, row: int, base: int, column: int) -> int:
+    """A product, since a branch here could not be predicted."""
+    return (base + column) * int(table.cells[np.uint64(base + column)]["owner"] == row)
 
 
 @helper
-def smoothed(table: Sparse, row: int, cell: int, simpler: float) -> float:
-    """The row's own share of a probability, plus what it leaves to a simpler estimate."""
-    return share_at(table, cell) + float(table.rows[np.uint64(row)]["backoff"]) * simpler
+def share_at(cells: Array, cell: int) -> Any:
+    return cells[np.uint64(cell)]["share"]
+
+
+@helper
+def hashed_cell(cells: Array, row: int, column: int) -> int:
+    """For a table too wide to slide. A cell is in one of two places, and holds part of its hash."""
+    home, check = _hashed(np.uint64(row), np.uint64(column), np.uint64(len(cells) - 2))
+    place = int(home) * int(min(row, column) != EMPTY)  # No such cell, so stay in the cache.
+    first = place * int(cells[np.uint64(place)]["owner"] == check)
+    return max(first, (place + 1) * int(cells[np.uint64(place + 1)]["owner"] == check))
+
+
+@helper
+def _hashed(row: Any, column: Any, size: Any) -> tuple[Any, Any]:
+    """For unsigned numbers, or arrays of them."""
+    key = (row << _HALF | column) * MULTIPLIER
+    key = (key ^ key >> _HALF) * MULTIPLIER
+    return np.int64((key >> _HALF) * size >> _HALF) + 1, np.int64(key & _CHECK)
+
+
+def pack_hashed(rows: Ints, columns: Ints, shares: Floats, worths: Floats) -> tuple[Array, Flags]:
+    """The cells, and which were kept. Where two places are not enough, the worthier stay."""
+    cells = np.zeros(int(len(rows) / HASHED_LOAD) + 3, CELL)
+    cells["owner"] = -1
+    places, checks = _hashed(rows.astype(np.uint64), columns.astype(np.uint64), np.uint64(len(cells) - 2))
+    places = _settle(places, np.argsort(-worths, kind="stable"), len(cells))
+    kept = places >= 0
+    cells["owner"][places[kept]], cells["share"][places[kept]] = checks[kept], shares[kept]
+    return cells, kept
 
 
 def pack(
@@ -82,3 +112,21 @@ def _slide(bounds: Ints, columns: Ints, order: Ints, width: int) -> Ints:
             taken[base + columns[cell]] = True
         bases[row] = base
     return bases
+
+
+@kernel
+def _settle(homes: Ints, order: Ints, size: int) -> Ints:
+    """Each item's place, or -1. A run of items at home moves up one to make room, if it can."""
+    places, holders = np.full(len(homes), -1), np.full(size + 1, -1)
+    for item in order:
+        home = end = homes[item]
+        if holders[home] >= 0:
+            home = end = home + 1
+            while holders[end] >= 0 and homes[holders[end]] == end:
+                end += 1
+        if holders[end] < 0:
+            for place in range(end, home, -1):
+                holders[place] = holders[place - 1]
+                places[holders[place]] = place
+            holders[home], places[item] = item, home
+    return places

@@ -4,6 +4,7 @@ They see nothing outside the chunk, so each distinct chunk is worked out once. W
 for sentence breaks is left in its `Role` and `Opening`, for `sentences` to settle.
 """
 
+import re
 from enum import IntEnum
 
 import regex
@@ -52,14 +53,15 @@ HYPHENS = "-‐‑"
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _ALNUM = rf"[[\p{{L}}\p{{N}}\p{{M}}\xad\u200c]--[{_UNSPACED}]]"
 _EMOTICON = r"[:;=]-?[()DPp](?![\w(])\)*|<3(?!\d)|\^_*\^"
-# The first alternative that matches is the token. Repeats that can fail are bounded, for linear time.
+# The first alternative to match is the token. Repeats that can fail are bounded, for linear time.
 _TOKEN = rf"""
-    (?:[a-z]{{3,6}}://|www\.|mailto:) (?:[^<>"“”()\[\]]|\([^()]{{0,99}}\))* (?:[\w/=\#]|\(\w{{1,99}}\))
+    (?:[a-z]{{3,6}}://|www\.|mailto:)                                   # URL
+    (?:[^<>"“”()\[\]]|\([^()]{{0,99}}\)){{0,9999}} (?:[\w/=\#]|\(\w{{1,99}}\))
   | \w[\w.+%'-]{{0,63}} @ \w+ (?:[.-]\w+)*                                    # e-mail address
   | [\w-]{{1,63}} (?:\.[\w-]{{1,63}}){{0,4}} \.(?:com|org|net|edu|gov|io) (?:\.[a-z]{{2}})?\b
     (?:/[\w/.%=?&~-]*[\w/])?                                                  # bare domain
   | (?:\p{{L}}\.){{2,9}} (?!\p{{Ll}}{{2}}) (?:\p{{L}}\b)? | Ph\.D\.           # U.S.  e.g.
-  | \d{{1,2}}/\d{{1,2}}/\d{{2,4}}\b | (?:\d{{3}}-){{1,2}}\d{{4}}\b | \d{{4}}-\d\d-\d\d\b  # date, phone
+  | \d{{1,2}}/\d{{1,2}}/\d{{2,4}}\b | (?:\d{{3}}-){{1,2}}\d{{4}}\b             # date, telephone
   | ['’](?:\d0s|\d\d|s|re|ve|ll|d|m|em|tis|til|cause)\b(?!['’])               # '90s  'em
   | (?:(?<!\w)[@\#](?=\p{{L}})|(?<![\w.])\.(?=\d))? {_ALNUM}+                 # a word or number,
     (?: (?: [{HYPHENS}'’_·\u200d] | (?<=\d)[.,:/](?=\d) | (?<=\p{{Lu}})&(?=\p{{Lu}})  # joined up
@@ -71,6 +73,10 @@ _TOKEN = rf"""
   | \p{{Hiragana}}+ | [\p{{Katakana}}ー]+
   | \X                                                                        # one symbol or emoji
 """
+_SPLIT_AT_HYPHENS = re.compile(f"([{HYPHENS}])").split
+_PLAIN_WORD = re.compile(
+    r"""(["“‘(\[]*) ([A-Za-zÀ-ÖØ-öø-įĲ-ʯΑ-Ρα-ωА-яẠ-ỹ가-힣]{3,}) ((?:['’]s)?[,.;:!?"”’')\]]*)""", re.VERBOSE
+).fullmatch
 
 
 class ChunkRules:
@@ -90,22 +96,35 @@ class ChunkRules:
             self.abbreviations -= self.doubtful | self.number_signs | {"V"}
             self.starters |= english.STARTERS
             self.fused = english.FUSED if conventions.split_clitics else {}
+        self._special = {
+            word.lower()
+            for words in (self.abbreviations, self.doubtful, self.number_signs, self.fused)
+            for word in words
+        } | {"mailto", *(elision[:-1] for elision in conventions.elisions)}
 
     def pieces(self, chunk: str) -> list[Piece]:
-        # Nearly every new chunk is a plain word, perhaps with a comma.
-        word = chunk.removesuffix(",")
-        if word.isalpha() and (word.isascii() or max(word) < "\u3000"):
-            if word.lower() not in self.fused:
-                piece = (len(word), Role.WORD, self._opening(word))
-                return [piece] if word == chunk else [piece, (1, Role.WORD, Opening.CONTINUATION)]
         return self._describe(self._tokens(chunk))
+
+    def pattern(self, chunk: str) -> object:
+        """The same for chunks that have the same pieces because they differ only in a plain word.
+
+        Nine new chunks in ten are such a word between punctuation, and can skip the rules.
+        """
+        found = _PLAIN_WORD(chunk)
+        if found is None:
+            return chunk
+        before, word, after = found.groups()
+        if (after and word.lower() in self._special) or word.lower() in self.fused:
+            return chunk
+        return before, len(word), word[0].islower(), word[0].isupper(), word in self.starters, after
 
     def _tokens(self, chunk: str) -> list[str]:
         tokens: list[str] = []
         for token in self.find_tokens(chunk):
+            is_address = "@" in token or ":/" in token or "www." in token or ".co" in token
             if token == "." and tokens and self._is_abbreviation(tokens[-1]):
                 tokens[-1] += token
-            elif not token[0].isalnum() or (token.isalpha() and token.lower() not in self.fused) or "@" in token or ":/" in token or token.startswith("www.") or ".co" in token:
+            elif is_address or not token[0].isalnum():
                 tokens.append(token)
             else:
                 for part in self._split_compound(token):
@@ -117,19 +136,13 @@ class ChunkRules:
         return is_initial or word in self.abbreviations
 
     def _split_compound(self, word: str) -> list[str]:
-        if not self.conventions.split_hyphens or word.lower() in english.INTERJECTIONS:
+        parts = _SPLIT_AT_HYPHENS(word) if self.conventions.split_hyphens else [word]
+        if len(parts) == 1 or word.lower() in english.INTERJECTIONS:
             return [word]
-        parts = regex.split(f"([{HYPHENS}])", word) if any(map(word.count, HYPHENS)) else [word]
-        if (
-            len(parts) > 1
-            and len(word) > 7
-            and "".join(parts[::2]).isdigit()
-            and len(parts[0]) != 4
-        ):
-            return [word]  # A telephone or serial number.
-        if len(parts) > 3 and "".join(parts[::2]).isdigit():
-            return [word]  # A date.
-        if len(parts) > 1 and self.conventions.english and parts[0].lower() in english.PREFIXES:
+        is_range = len(parts) == 3 and (len(word) < 8 or len(parts[0]) == 4)
+        if "".join(parts[::2]).isdigit() and not is_range:
+            return [word]  # A date, or a telephone or serial number.
+        if self.conventions.english and parts[0].lower() in english.PREFIXES:
             parts[:3] = ["".join(parts[:3])]
         return parts
 

@@ -13,10 +13,10 @@ import numpy as np
 from tagger.arrays import Chars, Ints, frozen, offsets
 from tagger.kernels import helper, kernel, routine
 from tagger.text.characters import DIGIT, LETTER, NUL, SYMBOL, code_points, kind_of, to_text
-from tagger.text.hashing import SEED, hash_span, hash_text
+from tagger.text.hashing import SEED, hash_span, hash_text, mix
 from tagger.text.strings import SEPARATOR
 
-URL, EMAIL, EMOJI, BULLET = "<url>", "<@>", ":)", "*"
+URL, EMAIL, EMOJI, BULLET = "<url>", "<@>", "☺", "*"
 OPENING_QUOTE, CLOSING_QUOTE = "“", "”"
 BULLETS = "•‣⁃∙▪■□●○◦►▶➢➤✓✔"
 
@@ -34,7 +34,7 @@ TOKEN_SPELLINGS = {
     "``": OPENING_QUOTE,
     "''": CLOSING_QUOTE,
     "‘": "`",
-    **dict.fromkeys(["—", "―", "–", "---"], "--"),
+    **dict.fromkeys(["―", "–"], "—"),
     **dict.fromkeys([*BULLETS, "·"], BULLET),
     "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
 }
@@ -54,16 +54,17 @@ STAND_INS = {
     "»": [CLOSING_QUOTE],
     "„": [OPENING_QUOTE],
     "`": [OPENING_QUOTE],
-    "--": ["-", ":", ","],
-    "-": ["--"],
-    "...": ["--", "."],
+    "—": ["--", "-", ":", ","],
+    "--": ["—", "-", ":", ","],
+    "-": ["--", "—"],
+    "...": ["--", "—", "."],
     "!": ["."],
     "?": ["."],
     "€": ["$"],
     "£": ["$"],
     "¥": ["$"],
-    BULLET: ["--", "-"],
-    EMOJI: [":-)", BULLET, "--", "!"],
+    BULLET: ["--", "—", "-"],
+    EMOJI: [":)", ":-)", BULLET, "--", "!"],
     URL: [EMAIL],
     EMAIL: [URL],
 }
@@ -84,10 +85,11 @@ class Spellings(NamedTuple):
     chars: Chars  # With NUL after each token.
     starts: Ints  # [token + 1]
     kinds: Ints  # [token] The kinds of character in it.
+    keys: Ints  # [token] Its hash.
 
 
 def join_tokens(tokens: Sequence[str]) -> str:
-    """The tokens with SEPARATOR after each and nowhere else: the form in which kernels take them."""
+    """The tokens with SEPARATOR after each and nowhere else, as kernels take them."""
     try:
         text = SEPARATOR.join(tokens)
     except TypeError:
@@ -123,22 +125,23 @@ def respell(chars: Chars, bounds: Ints) -> Spellings:
     """Respell the NUL-ended tokens of the sentences with these bounds."""
     output = np.empty(len(chars) + bounds[-1], np.uint32)  # A token grows by one at the most.
     starts = np.empty(bounds[-1] + 1, np.int64)
-    kinds = np.empty(bounds[-1], np.uint8)
-    size = _respell_into(chars, bounds, output, starts, kinds)
-    return Spellings(output[:size], starts, kinds)
+    kinds, keys = np.empty(bounds[-1], np.uint8), np.empty(bounds[-1], np.int64)
+    size = _respell_into(chars, bounds, Spellings(output, starts, kinds, keys))
+    return Spellings(output[:size], starts, kinds, keys)
 
 
 @helper
-def _respell_into(chars: Chars, bounds: Ints, output: Chars, starts: Ints, all_kinds: Ints) -> int:
+def _respell_into(chars: Chars, bounds: Ints, spellings: Spellings) -> int:
+    output, starts, all_kinds, keys = spellings
     start, size = 0, 0
     for sentence in range(len(bounds) - 1):
         quote_is_open, after_number = False, False
         for token in range(bounds[sentence], bounds[sentence + 1]):
             starts[token] = size
-            end, kinds = start, 0
+            end, kinds, key = start, 0, SEED
             while chars[np.uint64(end)] != NUL:
                 char = int(chars[np.uint64(end)])
-                kinds |= kind_of(char)
+                kinds, key = kinds | kind_of(char), mix(key, char)
                 output[np.uint64(size + end - start)] = char
                 end += 1
             first, spelling = int(chars[start]), _AS_WRITTEN
@@ -151,20 +154,22 @@ def _respell_into(chars: Chars, bounds: Ints, output: Chars, starts: Ints, all_k
             elif end - start == 1 and first == _EN_DASH and after_number:
                 spelling = _AS_HYPHEN  # A range, as in 1914–18.
             elif kinds & SYMBOL:
-                spelling = _class_of(chars, start, end, kinds)
+                spelling = _class_of(chars, start, end, kinds, key)
             if spelling != _AS_WRITTEN:
                 for position in range(_TEXT_BOUNDS[spelling], _TEXT_BOUNDS[spelling + 1]):
                     output[size] = _TEXT_CHARS[position]
                     size += 1
+                key = hash_span(SEED, output, int(starts[token]), size)
             elif kinds & (DIGIT | SYMBOL) and end - start > 1:
                 for position in range(start, end):
                     char = int(chars[position])
                     if char != _BACKSLASH:  # The Penn Treebank's escape.
                         output[size] = _ZERO if kind_of(char) == DIGIT else char
                         size += 1
+                key = hash_span(SEED, output, int(starts[token]), size)
             else:
                 size += end - start
-            output[size] = NUL
+            output[np.uint64(size)], keys[np.uint64(token)] = NUL, key
             size += 1
             all_kinds[token] = kinds if spelling == _AS_WRITTEN else SYMBOL
             start, after_number = end + 1, kinds == DIGIT
@@ -173,9 +178,8 @@ def _respell_into(chars: Chars, bounds: Ints, output: Chars, starts: Ints, all_k
 
 
 @helper
-def _class_of(chars: Chars, start: int, end: int, kinds: int) -> int:
+def _class_of(chars: Chars, start: int, end: int, kinds: int, key: int) -> int:
     """Which of _TEXTS spells this token, which holds a symbol."""
-    key = hash_span(SEED, chars, start, end)
     for variant in range(len(_VARIANT_KEYS)):
         if _VARIANT_KEYS[variant] == key:
             return variant

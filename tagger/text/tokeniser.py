@@ -3,6 +3,7 @@
 from array import array
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from tagger.text.sentences import assemble
 from tagger.text.spelling import CLOSING_QUOTE, OPENING_QUOTE
 from tagger.text.strings import Strings, runs
 
-CACHED_CHUNKS = 300_000  # About 45 MB, and more than 20 MB of varied English has.
+CACHED_CHUNKS = 300_000  # About 30 MB, and more than 20 MB of varied English has.
 CACHED_LENGTH = 40  # Longer chunks seldom come again.
 PIECE_BYTES = 12
 
@@ -48,18 +49,21 @@ class OverlongChunkError(InputError):
         self.start = start
 
 
-class _PieceCache(dict[str, bytes]):
-    """Each chunk's pieces, packed so that a join makes an array of them."""
+class _PieceCache(dict[object, bytes]):
+    """The pieces of each chunk and each pattern, packed so that a join makes an array of them."""
 
     def __init__(self, rules: ChunkRules) -> None:
         self.rules = rules
 
-    def __missing__(self, chunk: str) -> bytes:
-        packed = array("i", chain.from_iterable(self.rules.pieces(chunk))).tobytes()
+    def __missing__(self, chunk: Any) -> bytes:
+        pattern = self.rules.pattern(chunk)
+        packed = self.get(pattern)
+        if packed is None:
+            packed = array("i", chain.from_iterable(self.rules.pieces(chunk))).tobytes()
         if len(self) >= CACHED_CHUNKS:
             self.clear()
         if len(chunk) <= CACHED_LENGTH:
-            self[chunk] = packed
+            self[chunk] = self[pattern] = packed
         return packed
 
 

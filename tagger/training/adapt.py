@@ -1,7 +1,8 @@
 """Teaching a trained model the new words of some raw text.
 
-Plain Baum-Welch would raise the text's likelihood and ruin the tags. So all that was counted in
-tagged text stays as it is, and only P(tag | new word) is re-estimated.
+Plain Baum-Welch would raise the text's likelihood and ruin the tags. So the tagged counts stay as
+they are, and the iterations re-estimate only P(tag | new word). The last one then adds the whole
+text, as it is now tagged, with a small weight: that teaches the guesser, and new contexts.
 """
 
 from collections.abc import Callable, Iterable
@@ -24,13 +25,14 @@ from tagger.training.raw import Iteration, RawText, Report
 
 CLASS_COUNTS = (32, 64, 128, 256)
 SWEEPS = 8
-CLASS_POWER = 0.6  # Word classes repeat some of what the guesser knows.
+CLASS_POWER = 0.8  # Word classes repeat some of what the guesser knows.
 CLASS_SMOOTHING = 1.0
 ITERATIONS = 2
-PRIOR_WEIGHT = 0.3
-SHARPENING = 2.0
+PRIOR_WEIGHT = 0.3  # Against at most 2 for what the text says of a word.
+NEW_WORD_COUNT = 0.5  # What all that is known of a new word weighs, in tagged tokens.
+RAW_WEIGHT = 0.07  # Likewise, one token of the raw text.
+FAINTEST_TAG = 0.01  # Against a new word's likeliest.
 BATCH_SENTENCES = 2_000
-BATCH_WORDS = 10_000
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,8 @@ class SparseCounts:
 
 class Statistics(NamedTuple):
     log_likelihood: float
-    word_tags: SparseCounts
+    word_tags: SparseCounts  # Expected, for new words.
+    best_tags: list[Ints]
 
 
 class State(NamedTuple):
@@ -69,7 +72,7 @@ def adapt(
     known = set(counts.words)
     is_new = np.array([word not in known for word in text.words])
     new, frequencies = np.flatnonzero(is_new), text.frequencies()
-    best, best_accuracy, likelihoods = original, judge(original) if judge else 0.0, []
+    best, best_accuracy, iteration = original, judge(original) if judge else 0.0, 0
     if report and judge:
         report(Iteration(0, None, best_accuracy))
     if not len(new):
@@ -80,36 +83,36 @@ def adapt(
     prior /= prior.sum(axis=1, keepdims=True)
     about = original.header.about | {"adapted_to_tokens": len(text.tokens)}
 
-    def with_new_words(shares: Floats) -> State:
-        tally, least = Tally.resuming(counts), original.header.settings.pruning.tag_ratio
-        profiles: dict[str, dict[Any, float]] = {text.words[word]: {} for word in new.tolist()}
-        rows, tags = np.nonzero(shares > max(least, 1e-4) * shares.max(axis=1, keepdims=True))
-        for word, tag, share in zip(
-            new[rows].tolist(), tags.tolist(), shares[rows, tags].tolist(), strict=True
-        ):
-            profiles[text.words[word]][counts.tags[tag]] = share * LISTED_COUNT
-        tally.list_words(profiles)
+    def with_new_words(shares: Floats, labels: Ints | None = None) -> State:
+        tally = Tally.resuming(counts)
+        rows, tags = np.nonzero(shares > FAINTEST_TAG * shares.max(axis=1, keepdims=True))
+        spelt = [text.words[word] for word in new[rows].tolist()]
+        entries = tally.entries(spelt, [counts.tags[tag] for tag in tags.tolist()])
+        tally.add_extra(entries, NEW_WORD_COUNT * shares[rows, tags])
+        if labels is None:
+            tally.listed.update(spelt)  # Their shares already hold the guesser's opinion.
+        else:
+            text.count_into(tally, labels, counts.tags, RAW_WEIGHT)
         header = original.header
-        contents = build(tally.counts(), header.tagsets, header.settings, about)
+        contents = build(tally.counts(), header.tagsets, header.settings, about, header.conventions)
         return State(StoredModel(contents), words, is_new)
 
     def maximise(_: State, statistics: Statistics) -> State:
-        nonlocal best, best_accuracy
-        expected = np.zeros(prior.shape, np.float32)
+        nonlocal best, best_accuracy, iteration
+        iteration += 1
+        shares = PRIOR_WEIGHT * prior
         own, tags = np.divmod(statistics.word_tags.keys, prior.shape[1])
-        expected[np.searchsorted(new, own), tags] = statistics.word_tags.counts
-        seen = frequencies[new, None]
-        expected **= SHARPENING
-        shares = PRIOR_WEIGHT * prior + normalise(expected) * (2 * seen / (seen + 2)).astype(
-            np.float32
+        shares[np.searchsorted(new, own), tags] += (
+            2 * statistics.word_tags.counts / (frequencies[own] + 2)
         )
-        state = with_new_words(normalise(shares))
+        shares /= shares.sum(axis=1, keepdims=True)
+        labels = np.concatenate(statistics.best_tags) if iteration == ITERATIONS else None
+        state = with_new_words(shares, labels)
         accuracy = judge(state.model) if judge else None
         if accuracy is None or accuracy > best_accuracy:
             best, best_accuracy = state.model, accuracy or 0.0
-        likelihoods.append(statistics.log_likelihood)
         if report:
-            report(Iteration(len(likelihoods), statistics.log_likelihood, accuracy))
+            report(Iteration(iteration, float(statistics.log_likelihood), accuracy))
         return state
 
     with placed([(part.tokens, part.bounds) for part in text.parts()], jobs, scheduler) as shards:
@@ -117,12 +120,9 @@ def adapt(
     return best
 
 
-LISTED_COUNT = 1.0
-
-
 def _expect(state: State, shard: tuple[Ints, Ints]) -> Statistics:
     decoder, (tokens, bounds) = state.model.decoder(), shard
-    total, word_tags = 0.0, SparseCounts(np.zeros(0, np.int64), np.zeros(0))
+    total, word_tags, best_tags = 0.0, SparseCounts(np.zeros(0, np.int64), np.zeros(0)), []
     for first in range(0, len(bounds) - 1, BATCH_SENTENCES):
         own = bounds[first : first + BATCH_SENTENCES + 1]
         words = tokens[own[0] : own[-1]]
@@ -131,7 +131,8 @@ def _expect(state: State, shard: tuple[Ints, Ints]) -> Statistics:
         keys = words[rows["token"]].astype(np.int64) * len(decoder.names) + rows["tag"]
         word_tags += SparseCounts(keys, rows["probability"])
         total += analysis.log_weights.sum()
-    return Statistics(total, word_tags)
+        best_tags.append(analysis.tags.astype(np.int16))
+    return Statistics(total, word_tags, best_tags)
 
 
 def _class_evidence(

@@ -1,7 +1,7 @@
 """A tagger from raw text, alone or with a dictionary.
 
 Baum-Welch trains a first-order HMM, with an M-step that keeps it from wandering. That HMM labels
-the text, and the labels are counted as a tagged corpus would be, so the result is an ordinary model.
+the text, and the labels are counted as a tagged corpus is, so the result is an ordinary model.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -73,7 +73,7 @@ def induce(
         names = [f"S{state + 1}" for state in range(states)]  # The commonest first.
         typical = _typical_words(plain, labels, names)
         about = {"method": "induced from raw text", "seed": seed, "typical_words": typical}
-    _count_labels(tally, text, labels, names)
+    text.count_into(tally, labels, [(name,) for name in names])
     counts = finished_counts(tally)
     return build(counts, tagsets_of(counts.tags), Settings(), about)
 
@@ -183,21 +183,6 @@ def _dictionary_start(
     start, transitions = (normalise(own + TRANSITION_SMOOTHING) for own in counts)
     first = Parameters.of(start, transitions, allowed / np.maximum(allowed.sum(axis=0), 1))
     return first, lambda expected: (expected + ALLOWED_COUNT) * allowed
-
-
-def _count_labels(tally: Tally, text: RawText, labels: Ints, names: list[str]) -> None:
-    done = 0
-    for part in text.parts():
-        own = labels[done : done + len(part.tokens)]
-        pairs, inverse = np.unique(
-            part.tokens.astype(np.int64) * len(names) + own, return_inverse=True
-        )
-        words, states = np.divmod(pairs, len(names))
-        entries = tally.entries(
-            [text.words[word] for word in words.tolist()], [(names[s],) for s in states.tolist()]
-        )
-        tally.add_sentences(entries[inverse], part.bounds)
-        done += len(own)
 
 
 def _typical_words(text: RawText, labels: Ints, names: list[str]) -> dict[str, list[str]]:

@@ -1,6 +1,7 @@
 """Untagged text as arrays of word numbers: four bytes a token."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from typing import NamedTuple, TypeAlias
@@ -10,10 +11,13 @@ import numpy as np
 from tagger.arrays import Ints, offsets
 from tagger.errors import InputError
 from tagger.hmm.sequences import Sequences
+from tagger.model.counts import Tag, Tally
 from tagger.text.batching import batched
 from tagger.text.spelling import spellings
 
 BATCH_TOKENS = 200_000
+# Every word is counted, but contexts only in about this many tokens: more would add only size.
+MOST_IN_CONTEXT = 3_000_000
 
 
 class Iteration(NamedTuple):
@@ -58,6 +62,20 @@ class RawText:
         """Runs of whole sentences, as views."""
         bounds = [self.bounds[low : high + 1] for low, high in self.sequences().shard_ranges()]
         return [RawText(self.words, self.tokens[own[0] : own[-1]], own - own[0]) for own in bounds]
+
+    def count_into(self, tally: Tally, labels: Ints, tags: Sequence[Tag], weight: float = 1) -> None:
+        """Count the text as if each token were tagged `tags[label]`."""
+        done, every = 0, math.ceil(len(self.tokens) / MOST_IN_CONTEXT)
+        for number, part in enumerate(self.parts()):
+            keys = part.tokens.astype(np.int64) * len(tags) + labels[done : done + len(part.tokens)]
+            pairs, inverse, times = np.unique(keys, return_inverse=True, return_counts=True)
+            words, own = (column.tolist() for column in np.divmod(pairs, len(tags)))
+            entries = tally.entries([self.words[word] for word in words], [tags[i] for i in own])
+            if number % every == 0:
+                tally.add_sentences(entries[inverse], part.bounds, weight)
+            else:
+                tally.add_extra(entries, weight * times)
+            done += len(keys)
 
     def without_initial_capitals(self) -> "RawText":
         """With each first word in lower case, if that spelling is the commoner mid-sentence."""

@@ -19,7 +19,7 @@ from tagger.text.batching import batched
 from tagger.text.spelling import EMOJI, STAND_INS, spellings
 
 BATCH_TOKENS = 200_000
-SYMBOL_TAGS = ("NFP", "SYM")  # For emoji, where a corpus has these tags but no emoticon.
+SYMBOL_TAGS = ("NFP", "SYM")  # For emoji, where a corpus has these tags but no emoji.
 
 
 def train(
@@ -79,9 +79,11 @@ def finished_counts(tally: Tally) -> Counts:
             for tag, share in zip(counts.entry_tags[entries], shares, strict=True)
         }
 
+    emoji_tags = [tag for tag in counts.tags if tag[0] in SYMBOL_TAGS]
+    emoji_tags.sort(key=lambda tag: (tag[-1] != "SYM", tag))
     lent = {}
     for word, stand_ins in STAND_INS.items():
-        symbols = [tag for tag in counts.tags if word == EMOJI and tag[0] in SYMBOL_TAGS]
+        symbols = [tag for tag in emoji_tags if word == EMOJI]
         if word not in numbers and symbols:
             lent[word] = {symbols[0]: 1.0}
         elif word not in numbers and (known := [other for other in stand_ins if other in numbers]):
