@@ -1,4 +1,4 @@
-"""A hidden-Markov part-of-speech tagger. Names are imported on first use, so this import is quick."""
+"""A hidden-Markov part-of-speech tagger. Names are imported on first use, so this is quick."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

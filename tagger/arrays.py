@@ -30,10 +30,14 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], lengths)
 
 
+def sum_by_index(indices: Ints, weights: Array, size: int = 0) -> Floats:
+    return np.bincount(indices, weights, size).astype(np.float64, copy=False)
+
+
 def sum_by_key(keys: Ints, weights: Array) -> tuple[Ints, Floats]:
     """The distinct keys in order, and the total weight of each."""
     distinct, inverse = np.unique(keys, return_inverse=True)
-    return distinct, np.bincount(inverse, weights, len(distinct)).astype(np.float64)
+    return distinct, sum_by_index(inverse, weights, len(distinct))
 
 
 def normalise(counts: Array, fallback: Array | None = None) -> Floats:

@@ -22,7 +22,7 @@ def connected(scheduler: Any) -> Iterator[Any]:
     except ImportError:
         raise TaggerError('a scheduler needs Dask: install tagger with the extra "dask"') from None
     try:
-        client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise TaggerError(f"no Dask scheduler answers at {scheduler}: {error}") from None
     with client:

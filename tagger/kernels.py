@@ -42,7 +42,9 @@ def routine(function: Function) -> Function:
 class Kernel(Generic[Parameters, Result]):
     """A function that is compiled, or loaded from numba's cache, when first called."""
 
-    def __init__(self, function: Callable[Parameters, Result], one_signature: bool = False, **options: Any) -> None:
+    def __init__(
+        self, function: Callable[Parameters, Result], one_signature: bool = False, **options: Any
+    ) -> None:
         self.function = function
         self._one_signature, self._options = one_signature, options
         self._compiled: Callable[Parameters, Result] | None = None
@@ -95,7 +97,7 @@ def _load_or_compile(function: Any, own_options: dict[str, Any], args: tuple[Any
     from numba.core import event
     from numba.extending import register_jitable
 
-    class Announcer(event.Listener):
+    class Announcer(event.Listener):  # type: ignore[misc]
         def on_start(self, _: Any) -> None:
             _announce()
 
@@ -109,19 +111,27 @@ def _load_or_compile(function: Any, own_options: dict[str, Any], args: tuple[Any
     options |= own_options
     # Numba names the cache file after the function, and would miss a change in another file.
     function.__qualname__ = f"{function.__name__}_{_fingerprint(function.__module__):08x}"
-    signature = tuple(numba.typeof(argument) for argument in args)
-    with event.install_listener("numba:compile", Announcer()):
-        try:
-            compiled = numba.njit(nogil=True, cache=True, **options)(function)
-            try:
-                compiled.compile(signature)
-            except Exception:  # Unpickling a damaged cache can raise anything.
-                compiled.recompile()  # Empties the cache.
-                compiled.compile(signature)
-        except (RuntimeError, OSError):  # There is nowhere to write a cache.
-            compiled = numba.njit(nogil=True, **options)(function)
-            compiled.compile(signature)
-    return compiled
+
+    def prepared(cache: bool) -> Any:
+        dispatcher = numba.njit(nogil=True, cache=cache, **options)(function)
+        load_or_compile = dispatcher.compile
+
+        def compile(signature: Any) -> Any:
+            with event.install_listener("numba:compile", Announcer()):
+                try:
+                    return load_or_compile(signature)
+                except Exception:  # Unpickling a damaged cache can raise anything.
+                    dispatcher.recompile()  # Empties the cache.
+                    return load_or_compile(signature)
+
+        dispatcher.compile = compile  # Numba calls it for each new set of argument types.
+        compile(tuple(numba.typeof(argument) for argument in args))
+        return dispatcher
+
+    try:
+        return prepared(cache=True)
+    except (RuntimeError, OSError):  # There is nowhere to write a cache.
+        return prepared(cache=False)
 
 
 def _fingerprint(module_name: str) -> int:
@@ -143,5 +153,5 @@ def _announce() -> None:
         _announced = True
         logging.getLogger("tagger").warning(
             "tagger: compiling for this machine, which can take half a minute. "
-            "The result is kept for next time."
+            "The result is kept for next time, where a cache folder can be written."
         )

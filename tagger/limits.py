@@ -1,7 +1,7 @@
 """Sizes past which input is refused. Each is far above what real text needs."""
 
 TOKEN_CHARACTERS = 100_000  # A run without white space: a whole Chinese paragraph is one.
-LINE_CHARACTERS = 20_000_000  # A line or sentence of a format that cannot be cut inside it.
+LINE_CHARACTERS = 10_000_000  # A line or sentence of a format that cannot be cut inside it.
 TAGS = 2_000  # Czech's positional tag set, among the largest, has about 1,500 in use.
 BRACKET_DEPTH = 1_000
 N_BEST = 1_000

@@ -115,7 +115,7 @@ def to_files_on_cluster(
             ): source
             for source, target in zip(sources, targets, strict=True)
         }
-        for task in as_completed(tasks, loop=client.loop):  # type: ignore[no-untyped-call]
+        for task in as_completed(tasks, loop=client.loop):
             try:
                 failures += task.result()
             except KilledWorker:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagger.arrays import Flags
 from tagger.errors import TaggerError
 from tagger.formats import plain
 from tagger.formats.batch import Batch, Tagged
@@ -90,9 +91,8 @@ def tag_string(
 
 def tag_batch(decoder: Decoder, batch: Batch, confidence: bool, keep_tags: bool = False) -> Tagged:
     text = batch.look_up_words().terminated()
-    names, fixed, given = decoder.columns, None, []
-    if keep_tags:
-        fixed, given = _given_tags(decoder, batch)
+    names = decoder.columns
+    fixed, given = _given_tags(decoder, batch) if keep_tags else (None, [])
     tags, guessed, shares = decoder.tag(text, batch.bounds, fixed, confidence)
     for row, pair in enumerate(given):
         # The model may never have seen the two tags together, but both must stay.
@@ -117,7 +117,7 @@ def _given_tags(decoder: Decoder, batch: Batch) -> tuple[Constraints | None, lis
         distinct, inverse = column.distinct()
         codes = codes * len(distinct) + inverse
     _, firsts, inverse = np.unique(codes, return_index=True, return_inverse=True)
-    rows, masks, given = np.full(len(firsts), FREE), [], []
+    rows, masks, given = np.full(len(firsts), FREE), list[Flags](), []
     for code in np.argsort(firsts):
         word = int(firsts[code])
         cells = {tagset: column.item(word) for tagset, column in columns.items()}

@@ -22,7 +22,7 @@ def evaluate(
     seed: int = 0,
     progress: bool = False,
 ) -> Evaluation:
-    """Score `model` on tagged sentences. A model with two tag sets uses the one that they are in."""
+    """Score `model` on tagged sentences. Of two tag sets, the one that they are in is used."""
     sentences = checked_sentences(gold)
     sample = list(islice(sentences, SAMPLE_SENTENCES))
     tags = [tag for sentence in sample for _, tag in sentence]

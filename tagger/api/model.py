@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from tagger.arrays import Ints, offsets
+from tagger.arrays import Flags, Ints, offsets
 from tagger.errors import TaggerError
 from tagger.files import PathLike
 from tagger.model.decoding import Analysis
@@ -246,7 +246,7 @@ class Tagger:
             return None
         if not isinstance(fixed, Mapping) and len(fixed) != length:
             raise TaggerError(f"{length} tokens, but {len(fixed)} fixed tags; None leaves one free")
-        choices, masks = np.full(length, FREE), []
+        choices, masks = np.full(length, FREE), list[Flags]()
         for position, tag in fixed.items() if isinstance(fixed, Mapping) else enumerate(fixed):
             if not isinstance(position, int | np.integer) or not -length <= position < length:
                 raise TaggerError(f"cannot fix position {position!r} among {length} tokens")

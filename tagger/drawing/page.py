@@ -1,5 +1,6 @@
 """The self-contained HTML page that pictures and reports are set in."""
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -16,6 +17,7 @@ th, td {{ padding: .25em .8em; border-bottom: 1px solid {RULE}; text-align: left
 .number {{ text-align: right }}
 mark {{ background: #fde7c8; font-weight: 600; padding: 0 .15em }}
 """
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff]")  # SVG may not hold these.
 
 
 class Markup(str):
@@ -23,7 +25,7 @@ class Markup(str):
 
 
 def text(value: object) -> str:
-    return value if isinstance(value, Markup) else escape(str(value))
+    return value if isinstance(value, Markup) else escape(_CONTROL.sub("\ufffd", str(value)))
 
 
 def element(name: str, *children: object, **attributes: object) -> Markup:

@@ -67,7 +67,8 @@ class Trellis:
                 "p",
                 "The bold line is the best reading and the lighter ones are its runners-up. "
                 "A circle shows its tag's probability, in per cent, over all readings. "
-                "Hover over a tag for its meaning, and over a line for its transition and emission.",
+                "Hover over a tag for its meaning, "
+                "and over a line for its transition and emission.",
             ),
             page.scrolling(self.svg()),
             element("h2", "Readings"),
@@ -77,7 +78,7 @@ class Trellis:
     def svg(self) -> Markup:
         on_paths = [step.state for reading in self.readings for step in reading.steps]
         likely = [state for row in self.posteriors for state in row if row[state] >= FAINTEST]
-        states = sorted({*on_paths, *likely})
+        states = [*dict.fromkeys(on_paths + likely)]  # So the best path mostly runs downhill.
         labels = [_shortened(observation, LONGEST_LABEL) for observation in self.observations]
         left = 28 + LETTER * max(map(terminal.width, states), default=0)
         widths = [max(84, LETTER * terminal.width(label) + 24) for label in labels]
@@ -138,7 +139,7 @@ class Trellis:
                     ),
                     element(
                         "text",
-                        f"{100 * share:.0f}" if share >= 0.005 else "<1",
+                        _whole_percent(share),
                         x=xs[time],
                         y=ys[state] + 4,
                         text_anchor="middle",
@@ -149,6 +150,12 @@ class Trellis:
 
     def _named(self, state: str) -> str:
         return f"{state}: {self.meanings[state]}" if state in self.meanings else state
+
+
+def _whole_percent(share: float) -> str:
+    if 0.995 <= share < 0.9995:
+        return ">99"
+    return f"{100 * share:.0f}" if share >= 0.005 else "<1"
 
 
 def _shortened(text: str, length: int) -> str:

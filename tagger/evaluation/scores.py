@@ -1,4 +1,4 @@
-"""What an evaluation counts, and the figures that follow. Counts add up across batches and folds."""
+"""What an evaluation counts, and the figures that follow. Counts add up across folds."""
 
 from collections import Counter
 from dataclasses import dataclass, field

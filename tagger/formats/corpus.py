@@ -102,7 +102,9 @@ def _columns(batch: Batch, tagset: str | None) -> list[str]:
         if tagset == "both":
             raise batch.error(0, "only CoNLL-U holds both XPOS and UPOS; leave out --tagset")
         return ["tag"]
-    filled = [column for column in TAGSETS if batch.tags[column].equal_to("_").mean() < MOSTLY_BLANK]
+    filled = [
+        column for column in TAGSETS if batch.tags[column].equal_to("_").mean() < MOSTLY_BLANK
+    ]
     if not filled:
         raise batch.error(0, "no tags: the UPOS and XPOS columns are blank (_)")
     if tagset in (None, "all"):

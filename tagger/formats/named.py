@@ -71,9 +71,8 @@ def nltk_folder(name: str) -> Path:
     """Where one of NLTK's corpora is, unpacked."""
     home = data_folder() / "nltk_data"
     folders = [*filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep)), str(home)]
-    if name == "treebank":  # We read its files ourselves, and importing NLTK takes a while.
-        if found := _find(name, folders):
-            return found
+    if name == "treebank" and (found := _find(name, folders)):
+        return found  # We read its files ourselves, and importing NLTK takes a while.
     import nltk.data
     import nltk.downloader
 

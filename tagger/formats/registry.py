@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, islice
 from typing import NamedTuple
 
 from tagger.errors import InputError, TaggerError
@@ -43,6 +42,7 @@ EXTENSIONS = {
     ".jsonl": "jsonl",
 }
 SPREADSHEETS = (".csv", ".xls", ".xlsx", ".ods")
+OPENING = 10_000  # Characters
 # How a tagged corpus gives itself away when its name does not.
 _SIGNS = {
     "conllu": re.compile(r"^\d+(\t[^\t\n]+){9}", re.MULTILINE),
@@ -61,7 +61,7 @@ def open_source(
     name = name or EXTENSIONS.get(source.extension) or ("text" if tokeniser else None)
     pieces, reader = source.pieces(), None
     if name in (None, "slash"):
-        opening, pieces = _peek(pieces)
+        opening, pieces = _peek(pieces, may_wait=source.path is not None and source.path.is_file())
         name = name or next((name for name in _SIGNS if _SIGNS[name].search(opening)), "slash")
         if name == "slash" and slash.PENN_LAYOUT.search(opening):
             reader = Reader(slash.cut_penn, slash.read_penn)
@@ -69,18 +69,24 @@ def open_source(
     return blocks(pieces, source.name, reader.cut), reader.read
 
 
-def _peek(pieces: Iterator[str]) -> tuple[str, Iterator[str]]:
+def _peek(pieces: Iterator[str], may_wait: bool) -> tuple[str, Iterator[str]]:
     """The start of the text, and all of it. A decoding error waits for `blocks` to place it."""
+    opening, failure = "", None
     try:
-        first = [*islice(pieces, 1)]
+        for piece in pieces:
+            opening += piece
+            if len(opening) >= OPENING or not may_wait:
+                break
     except UnicodeError as error:
-        return "", _failing(error)
-    return "".join(first)[:10_000], chain(first, pieces)
+        failure = error
 
+    def whole() -> Iterator[str]:
+        yield opening
+        if failure:
+            raise failure
+        yield from pieces
 
-def _failing(error: Exception) -> Iterator[str]:
-    yield from ()
-    raise error
+    return "\n".join(opening[:OPENING].splitlines()), whole()
 
 
 def _reader(name: str, tokeniser: Tokeniser | None) -> Reader:

@@ -64,7 +64,7 @@ class Source:
             opened = xopen(self.path, "rb", threads=0)  # type: ignore[assignment]
         with opened as stream:
             # A decompressor has only a little ready at a time, but never makes us wait.
-            read = stream.read if self.path and self.path.is_file() else stream.read1  # type: ignore[attr-defined]
+            read = stream.read if self.path and self.path.is_file() else stream.read1  # type: ignore[union-attr]
             try:
                 while data := read(BLOCK_BYTES):
                     yield data

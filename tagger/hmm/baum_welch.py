@@ -75,7 +75,7 @@ def _forward_backward(
     model: Parameters, blocks: list[Block], emission_counts: Floats
 ) -> Iterator[tuple[Block, Passes]]:
     """Each block with its passes, which last until the next. γ is added to `emission_counts`."""
-    states, model = len(model.start), Parameters(*map(frozen, model))
+    states, model = len(model.start), model.unrolled()
     reverse = frozen(model.transitions.T)
     microseconds = sum(len(block.symbols) for block in blocks) * (states + 3) ** 2
     forward, backward = _forward.sized(microseconds), _backward.sized(microseconds)
@@ -85,8 +85,8 @@ def _forward_backward(
         alpha, beta, onward = room[:, : len(block.symbols)]
         passes = Passes(alpha, beta, onward, np.empty(len(block.symbols)))
         length = len(block.times) - 1
-        wide = np.count_nonzero(np.diff(block.times) * states**2 >= BLAS_PRODUCTS)
-        wide = int(wide) if states >= BLAS_STATES else 0
+        is_wide = np.diff(block.times) * states**2 >= BLAS_PRODUCTS
+        wide = int(is_wide.sum()) if states >= BLAS_STATES else 0
         times = block.times[: wide + 1].tolist()
         for time in range(wide):
             start, end = times[time : time + 2]
@@ -125,7 +125,10 @@ def _forward(
                     alpha[step, state] = model.start[state]
             elif with_product:
                 multiply(
-                    alpha[step - times[time] + times[time - 1]], model.transitions, alpha[step]
+                    alpha[step - times[time] + times[time - 1]],
+                    model.transitions,
+                    alpha[step],
+                    states,
                 )
             if len(block.labels) and block.labels[step] != UNKNOWN:
                 for state in range(states):
@@ -162,7 +165,7 @@ def _backward(
                 for state in range(states):
                     beta[step, state], onward[step, state] = 1.0, 0.0
             elif with_product:
-                multiply(onward[step], reverse, beta[step])
+                multiply(onward[step], reverse, beta[step], states)
             symbol = block.symbols[step]
             for state in range(states):
                 emission_counts[symbol, state] += alpha[step, state] * beta[step, state]

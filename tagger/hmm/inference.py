@@ -72,10 +72,10 @@ def require_possible(rows: Floats) -> Floats:
 def best_paths(logs: Parameters, symbols: Ints, limit: int) -> Iterator[tuple[Ints, float]]:
     """Paths with their joint log-probability, best first. The first is Viterbi's."""
     cost = _microseconds(logs, symbols)
-    scores = require_possible(_best_scores.sized(cost)(logs, symbols))
+    scores = require_possible(_best_scores.sized(cost)(logs.unrolled(), symbols))
 
     def best_path_to(time: int, state: int) -> Ints:
-        return _trace_back.sized(cost / len(logs.start))(scores, logs.transitions, time, state)
+        return _trace_back.sized(cost / len(logs.start))(scores, logs.unrolled(), time, state)
 
     def detours(path: Ints, before: int) -> Detours:
         onward = np.zeros((before, len(logs.start)))
@@ -97,9 +97,8 @@ def _microseconds(model: Parameters, symbols: Ints) -> float:
 
 
 @helper
-def multiply(vector: Floats, matrix: Floats, product: Floats) -> None:
-    """`product[:] = vector @ matrix`, four rows at a time so that few loads and stores are spent."""
-    size = len(vector)
+def multiply(vector: Floats, matrix: Floats, product: Floats, size: int) -> None:
+    """`product[:] = vector @ matrix`, four rows at a time to save loads and stores."""
     for column in range(size):
         product[column] = 0.0
     for row in range(0, size - 3, 4):
@@ -138,7 +137,7 @@ def _scaled_likelihood(model: Parameters, symbols: Ints) -> float:
             total += math.log(mass)
             for state in range(len(belief)):
                 belief[state] /= mass
-        multiply(belief, model.transitions, predicted)
+        multiply(belief, model.transitions, predicted, len(belief))
     return total + math.log(predicted.sum()) if len(symbols) else 0.0
 
 
@@ -171,7 +170,7 @@ def _propagate(
         carried = peak - row_peak
         for state in range(states):
             scaled[state] = math.exp(leaving[state] - peak)
-        multiply(scaled, matrix, product)
+        multiply(scaled, matrix, product, states)
         for state in range(states):
             if product[state] > FAINT:
                 arriving[state] = math.log(product[state])
@@ -188,7 +187,9 @@ def _propagate(
 def _best_scores(logs: Parameters, symbols: Ints) -> Floats:
     """[time, state] The log-probability of the best path that ends there."""
     states, last, moves = len(logs.start), len(logs.start) - 1, logs.transitions
-    scores, best = np.empty((len(symbols), states)), logs.start.copy()
+    scores, best = np.empty((len(symbols), states)), np.empty(states)
+    for state in range(states):
+        best[state] = logs.start[state]
     for time in range(len(symbols)):
         symbol = symbols[time]
         for state in range(states):
@@ -211,14 +212,14 @@ def _larger(left: float, right: float) -> float:
 
 
 @kernel
-def _trace_back(scores: Floats, log_transitions: Floats, last_time: int, last_state: int) -> Ints:
+def _trace_back(scores: Floats, logs: Parameters, last_time: int, last_state: int) -> Ints:
     """Finding each best predecessor again is cheaper than having stored them all."""
     path = np.empty(last_time + 1, np.int64)
     path[last_time] = last_state
     for time in range(last_time - 1, -1, -1):
         following, best, best_source = path[time + 1], -np.inf, 0
-        for source in range(scores.shape[1]):
-            score = scores[time, source] + log_transitions[source, following]
+        for source in range(len(logs.start)):
+            score = scores[time, source] + logs.transitions[source, np.uint64(following)]
             best_source = source if score > best else best_source
             best = _larger(score, best)
         path[time] = best_source

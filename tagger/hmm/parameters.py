@@ -10,6 +10,7 @@ from tagger.arrays import Floats, Ints, frozen, offsets
 from tagger.errors import ModelError, TaggerError
 
 ROW_TOLERANCE = 1e-6
+FEW_STATES = 4
 UNKNOWN = -1  # The number of a missing observation, or of a missing label.
 
 
@@ -24,6 +25,12 @@ class Parameters(NamedTuple):
         emissions = np.ones((len(by_symbol) + 1, len(start)))
         emissions[:-1] = by_symbol
         return cls(frozen(start, np.float64), frozen(transitions, np.float64), frozen(emissions))
+
+    def unrolled(self) -> "Parameters":
+        """For kernels. The compiler knows a tuple's length, and so unrolls short loops."""
+        start, transitions, emissions = map(frozen, self)
+        few: Any = tuple(start.tolist()) if len(start) <= FEW_STATES else start
+        return Parameters(few, transitions, emissions)
 
 
 def distributions(name: str, values: Any, shape: tuple[int | None, ...]) -> Floats:
@@ -64,9 +71,9 @@ class Alphabet:
         if isinstance(items, np.ndarray):
             if items.ndim == 2 and items.shape[1] == 1:  # A column, as hmmlearn has it.
                 items = items[:, 0]
-            if self._are_numbers and items.ndim == 1 and items.dtype.kind in "iu":
-                if not len(items) or (items.min() >= 0 and items.max() < len(self.labels)):
-                    return frozen(items, np.int32)
+            is_plain = self._are_numbers and items.ndim == 1 and items.dtype.kind in "iu"
+            if is_plain and items.min(initial=0) >= 0 and items.max(initial=0) < len(self.labels):
+                return frozen(items, np.int32)
             items = items.tolist()
         items = items if isinstance(items, Sequence) else list(items)
         try:

@@ -9,7 +9,7 @@ from tagger.arrays import Ints, frozen, offsets, ranges
 
 SHARD_STEPS = 100_000  # A shard is about this long or more, so that adding up its counts is cheap.
 MOST_SHARDS = 32
-BLOCK_WIDTH = 192  # Sequences side by side: enough for BLAS, few enough for the cache.
+BLOCK_WIDTH = 256  # Sequences side by side: enough for BLAS, few enough for the cache.
 BLOCK_CELLS = 2_000_000  # Steps × states in a block of long sequences.
 
 

@@ -97,7 +97,7 @@ def _sentence_starts(texts: list[str], kinds: Any, marks: Any) -> Any:
     return np.where(marks == 0, guessed, marks == 1)
 
 
-@Language.factory("hmm_tagger", assigns=["token.tag", "token.pos"], default_config={"model": None})
+@Language.factory("hmm_tagger", assigns=["token.tag", "token.pos"], default_config={"model": None})  # type: ignore[untyped-decorator]
 def make_component(nlp: Language, name: str, model: str | None) -> HMMTagger:
     """`model` is the path of a model file, or None for the built-in English one."""
     return HMMTagger(model)

@@ -19,14 +19,24 @@ from tagger.text.strings import Strings
 
 
 def build(
-    counts: Counts, tagsets: tuple[str, ...], settings: Settings, about: dict[str, Any], conventions: Conventions | None = None
+    counts: Counts,
+    tagsets: tuple[str, ...],
+    settings: Settings,
+    about: dict[str, Any],
+    conventions: Conventions | None = None,
 ) -> Contents:
     seen = counts.seen()
     sizes = {
         "sentences": round(seen[BOUNDARY]),
         "tokens": round(seen[1:].sum()),
     }
-    header = Header(tagsets, counts.tags, settings, conventions or _conventions(counts), sizes | about | {"words": len(counts.words)})
+    header = Header(
+        tagsets,
+        counts.tags,
+        settings,
+        conventions or _conventions(counts),
+        sizes | about | {"words": len(counts.words)},
+    )
     return Contents(header, table_arrays(counts, settings), counts)
 
 

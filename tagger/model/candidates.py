@@ -94,12 +94,16 @@ def add_candidates(
     count = weigh_tags(model, scratch, chars, start, end, word)
     probabilities, first = scratch.probabilities, size
     for tag in range(len(allowed)):
-        probabilities[tag] = max(np.float64(probabilities[tag]), IMPOSED_SHARE) if allowed[tag] else 0.0
+        probabilities[tag] = (
+            max(np.float64(probabilities[tag]), IMPOSED_SHARE) if allowed[tag] else 0.0
+        )
     best = np.float64(largest(probabilities))
     least = best * model.tag_ratio * (UNSEEN_PRUNING if word == MISSING else 1.0)
     for tag in range(len(probabilities)):
         if np.float64(probabilities[tag]) > least:
-            size = _insert(candidates, first, size, model.most_tags, tag, np.float64(probabilities[tag]))
+            size = _insert(
+                candidates, first, size, model.most_tags, tag, np.float64(probabilities[tag])
+            )
     capitalised = is_capitalised(chars, start, end)
     family = find(model.vocabulary.families, hash_folded(SEED, chars, start, end))
     for place in range(first, size):
@@ -108,7 +112,11 @@ def add_candidates(
         candidates[place]["state"] = state
         candidates[place]["lexeme"] = _lexeme(model.vocabulary, family, tag)
         # Bayes: P(word | state) = P(state | word) · P(word) / P(state)
-        emission = np.float64(candidates[place]["emission"]) * count / np.float64(model.state_counts[state])
+        emission = (
+            np.float64(candidates[place]["emission"])
+            * count
+            / np.float64(model.state_counts[state])
+        )
         candidates[place]["emission"] = emission
     return size
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from tagger import limits
-from tagger.arrays import Flags, Floats, Ints, sum_by_key
+from tagger.arrays import Flags, Floats, Ints, sum_by_index, sum_by_key
 from tagger.errors import InputError
 from tagger.model.vocabulary import word_keys
 
@@ -43,7 +43,7 @@ class Counts:
 
     def seen(self) -> Floats:
         """[entry] How often it was counted in a sentence."""
-        return np.bincount(self.windows.current, self.windows.counts, len(self.entry_words))
+        return sum_by_index(self.windows.current, self.windows.counts, len(self.entry_words))
 
 
 def pack_windows(earlier_tags: Ints, previous: Ints, current: Ints) -> Ints:
@@ -118,7 +118,9 @@ class Tally:
         for entries, amounts in self._extra:
             np.add.at(extra, entries, amounts)
         totals = (np.bincount(current, weights, len(extra)) + extra)[1:]
-        uses = dict(zip(self._tags, np.bincount(self._entry_tags[1:], totals).tolist(), strict=False))
+        uses = dict(
+            zip(self._tags, np.bincount(self._entry_tags[1:], totals).tolist(), strict=False)
+        )
         # The commonest first, so that the cells of a table's row that are read most lie together.
         tags = sorted(filter(None, self._tags), key=lambda tag: (-uses.get(tag, 0), tag))
         tag_numbers = np.array([tags.index(tag) if tag else len(tags) for tag in self._tags])

@@ -56,7 +56,8 @@ class Decoder:
             for word, tags in (lexicon or {}).items()
         }
         rows: dict[frozenset[str], int] = {}
-        self._lexicon_rows, self._lexicon_masks = {}, []
+        self._lexicon_rows: dict[str, int] = {}
+        self._lexicon_masks: list[Flags] = []
         for word, tags in self.lexicon.items():
             row = rows.setdefault(frozenset(tags), len(rows))
             if row == len(self._lexicon_masks):

@@ -69,7 +69,9 @@ def analyse(
         log_weights[sentence] = _forward_backward(
             lattice, last - first, power, weights, passes[0], passes[1]
         )
-        size = _add_posteriors(lattice, columns, first, last, passes[0], passes[1], posteriors, size)
+        size = _add_posteriors(
+            lattice, columns, first, last, passes[0], passes[1], posteriors, size
+        )
     return Analysis(tags, columns.guessed, posteriors[:size], log_weights, lattice)
 
 
@@ -99,7 +101,14 @@ def _forward_backward(
 
 @helper
 def _add_posteriors(
-    lattice: Lattice, columns: Columns, first: int, last: int, alpha: Floats, beta: Floats, rows: Array, size: int
+    lattice: Lattice,
+    columns: Columns,
+    first: int,
+    last: int,
+    alpha: Floats,
+    beta: Floats,
+    rows: Array,
+    size: int,
 ) -> int:
     for token in range(first, last):
         start, end = lattice.link_bounds[token - first], lattice.link_bounds[token - first + 1]

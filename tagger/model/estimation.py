@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Floats, Ints
+from tagger.arrays import Array, Floats, Ints, sum_by_index
 from tagger.model.counts import BOUNDARY, Counts
 from tagger.model.settings import Settings
 from tagger.model.sparse import EMPTY, Sparse, pack, pack_hashed
@@ -35,7 +35,7 @@ def witten_bell(
     shares = (totals[kept] - settings.discount) / denominators[owners[kept]]
     # Eight bits of each are plenty, and pack into half the file. What is cut off backs off.
     shares = (shares.astype(np.float32).view(np.uint32) & 0xFFFF0000).view(np.float32)
-    backoffs = 1 - np.bincount(owners[kept], shares, size)
+    backoffs = 1 - sum_by_index(owners[kept], shares, size)
     pair_of = np.where(kept, np.cumsum(kept) - 1, -1)[inverse]
     return Estimate(owners[kept], pairs[kept] % 2**OUTCOME_BITS, shares, backoffs, pair_of)
 
@@ -92,10 +92,14 @@ def context_arrays(
     )
     size = len(after_word.cells)
     pairs = estimate(
-        after_cells, own_cells, size, settings.emission_after_word, (after_cells != EMPTY) & (own_cells != EMPTY)
+        after_cells,
+        own_cells,
+        size,
+        settings.emission_after_word,
+        (after_cells != EMPTY) & (own_cells != EMPTY),
     )
-    worths = np.bincount(pairs.pair_of + 1, weights, len(pairs.shares) + 1)[1:]
-    word_pairs, kept = pack_hashed(*pairs[:3], worths)
+    worths = sum_by_index(pairs.pair_of + 1, weights, len(pairs.shares) + 1)[1:]
+    word_pairs, kept = pack_hashed(pairs.contexts, pairs.outcomes, pairs.shares, worths)
     lost = np.bincount(pairs.contexts[~kept], pairs.shares[~kept], size)
     tables = {
         "trigrams": trigrams,

@@ -11,7 +11,7 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 
 from tagger import limits
-from tagger.arrays import Array
+from tagger.arrays import Array, frozen
 from tagger.errors import ModelError
 from tagger.model.counts import TAG_BITS, Counts, Tag, pack_windows, unpack_windows
 from tagger.model.settings import Pruning, Settings
@@ -153,7 +153,7 @@ def unpack_counts(packed: bytes, tags: list[Tag]) -> Counts:
 
 def _header(fields: dict[str, Any]) -> Header:
     tagsets, tags = tuple(fields["tagsets"]), [tuple(tag) for tag in fields["tags"]]
-    conventions = {
+    conventions: dict[str, Any] = {
         name: tuple(map(str, value)) if isinstance(value, list) else value
         for name, value in fields["conventions"].items()
     }
@@ -192,8 +192,7 @@ def _from_planes(data: bytes, dtype: Any, room: Array | None = None) -> Array:
     items = (np.empty(len(data), np.uint8) if room is None else room).reshape(planes.shape[::-1])
     for byte, plane in enumerate(planes):
         items[:, byte] = plane
-    items.flags.writeable = False
-    return items.view(dtype).reshape(-1)
+    return frozen(items.reshape(-1).view(dtype))
 
 
 def _unpacked_size(packed: bytes) -> int:

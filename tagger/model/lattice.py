@@ -52,7 +52,9 @@ def new_lattice(columns: Columns, bounds: Ints, with_edges: bool) -> Lattice:
 
 
 @helper
-def set_links(contexts: Contexts, columns: Columns, first: int, last: int, lattice: Lattice) -> None:
+def set_links(
+    contexts: Contexts, columns: Columns, first: int, last: int, lattice: Lattice
+) -> None:
     """For the tokens `first:last`. Those of a position are in order of the earlier candidate."""
     candidates = columns.candidates
     locate(lattice.links[0], contexts, candidates[0], candidates[0])

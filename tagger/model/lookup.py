@@ -7,7 +7,15 @@ import numpy as np
 from tagger.arrays import Array, Chars, Flags, Ints
 from tagger.kernels import helper, routine
 from tagger.model.candidates import CANDIDATE, Lexicon, Scratch, add_candidates, new_scratch
-from tagger.model.cases import IN_LOWER_CASE, TRUSTED, WITH_CAPITAL, add_known_spellings, case_weight, fold, recase
+from tagger.model.cases import (
+    IN_LOWER_CASE,
+    TRUSTED,
+    WITH_CAPITAL,
+    add_known_spellings,
+    case_weight,
+    fold,
+    recase,
+)
 from tagger.model.contexts import NO_LEXEME
 from tagger.model.vocabulary import is_capitalised
 from tagger.text.characters import LOWER, UPPER
@@ -56,13 +64,20 @@ def look_up(lexicon: Lexicon, chars: Chars, bounds: Ints, constraints: Constrain
     if count:
         slots, keys = np.full(slot_mask(count) + 1, MISSING, np.int32), np.empty(count, np.int64)
         scratch = new_scratch(lexicon.model)
-        _work_out(lexicon, spellings, constraints, columns, size, left[:count], slots, keys, scratch)
+        _work_out(
+            lexicon, spellings, constraints, columns, size, left[:count], slots, keys, scratch
+        )
     return columns
 
 
 @helper
 def _copy_known(
-    lexicon: Lexicon, spellings: Spellings, bounds: Ints, constraints: Constraints, columns: Columns, left: Ints
+    lexicon: Lexicon,
+    spellings: Spellings,
+    bounds: Ints,
+    constraints: Constraints,
+    columns: Columns,
+    left: Ints,
 ) -> tuple[int, int]:
     """Fill the columns that the lexicon has ready. Returns the candidates used and the tokens left.
 
@@ -125,7 +140,9 @@ def _work_out(
         start, end = int(spellings.starts[token]), int(spellings.starts[token + 1]) - 1
         column, wanted, capitalised = size, _AS_WRITTEN, is_capitalised(chars, start, end)
         if as_written != TRUSTED:
-            size, wanted = add_known_spellings(lexicon, chars, start, end, word, candidates, size, as_written)
+            size, wanted = add_known_spellings(
+                lexicon, chars, start, end, word, candidates, size, as_written
+            )
             columns.guessed[token], word = size == column, MISSING
         allowed = constraints.allowed[max(choice, 0)]
         allowed = allowed[: 0 if choice == FREE else len(allowed)]
@@ -135,6 +152,8 @@ def _work_out(
                 if spelling != _AS_WRITTEN:
                     recase(chars, start, end, spelling == WITH_CAPITAL)
                     weight = 1.0 if (spelling == WITH_CAPITAL) == capitalised else 1 / as_written
-                grown = add_candidates(lexicon.model, scratch, chars, start, end, word, allowed, candidates, size)
+                grown = add_candidates(
+                    lexicon.model, scratch, chars, start, end, word, allowed, candidates, size
+                )
                 size = fold(candidates, column, size, grown, weight)
         columns.starts[token], columns.ends[token] = column, size

@@ -69,7 +69,7 @@ class _Graph:
             low, high = self.link_bounds[position : position + 2]
             flows = alpha[:, self.sources[start:end] - previous] * self.tempered[start:end]
             alpha, previous = np.zeros((len(readings), high - low)), low
-            np.add.at(alpha, (slice(None), self.targets[start:end] - low), flows)
+            np.add.at(alpha.T, self.targets[start:end] - low, flows.T)
             alpha *= self.labels[low:high] == readings[:, [position]]
             masses = alpha.sum(axis=1)
             alpha, totals = alpha / masses[:, None], totals + np.log(masses)
@@ -92,5 +92,7 @@ def best_readings(analysis: Analysis, labels: Ints, power: float, n: int) -> lis
     for row, path, probability in zip(shown, paths.values(), probabilities.tolist(), strict=True):
         taken = graph.on_path(path)
         edges = np.flatnonzero(taken[graph.sources] & taken[graph.targets])[:-1]
-        readings.append(Reading(row[:-1], probability, graph.transitions[edges], graph.emissions[edges]))
+        readings.append(
+            Reading(row[:-1], probability, graph.transitions[edges], graph.emissions[edges])
+        )
     return [readings[0], *sorted(readings[1:], key=lambda reading: -reading.probability)][:n]

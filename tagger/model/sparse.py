@@ -61,7 +61,9 @@ def pack_hashed(rows: Ints, columns: Ints, shares: Floats, worths: Floats) -> tu
     """The cells, and which were kept. Where two places are not enough, the worthier stay."""
     cells = np.zeros(int(len(rows) / HASHED_LOAD) + 3, CELL)
     cells["owner"] = -1
-    places, checks = _hashed(rows.astype(np.uint64), columns.astype(np.uint64), np.uint64(len(cells) - 2))
+    places, checks = _hashed(
+        rows.astype(np.uint64), columns.astype(np.uint64), np.uint64(len(cells) - 2)
+    )
     places = _settle(places, np.argsort(-worths, kind="stable"), len(cells))
     kept = places >= 0
     cells["owner"][places[kept]], cells["share"][places[kept]] = checks[kept], shares[kept]

@@ -60,7 +60,7 @@ def side_by_side(sizes: Mapping[str, int]) -> dict[str, Array]:
     bounds = offsets([-(-size // CACHE_LINE) * CACHE_LINE for size in sizes.values()]).tolist()
     block = np.empty(bounds[-1] + 2 * HUGE_PAGE, np.uint8)
     block = block[-block.ctypes.data % HUGE_PAGE :]
-    return {name: block[start:][:sizes[name]] for name, start in zip(sizes, bounds, strict=False)}
+    return {name: block[start:][: sizes[name]] for name, start in zip(sizes, bounds, strict=False)}
 
 
 def vocabulary_of(arrays: Mapping[str, Array]) -> Vocabulary:

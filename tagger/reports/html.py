@@ -27,7 +27,8 @@ def evaluation_page(evaluation: Evaluation | RawEvaluation, title: str) -> str:
         element("h2", "Confusions"),
         element(
             "p",
-            "How many tokens of each gold tag were given each wrong one, for the tags with most errors.",
+            "How many tokens of each gold tag were given each wrong one, "
+            "for the tags with most errors.",
         ),
         page.scrolling(_heat_map(evaluation)),
         element("h2", "The commonest, in context"),

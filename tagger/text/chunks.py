@@ -5,7 +5,6 @@ for sentence breaks is left in its `Role` and `Opening`, for `sentences` to sett
 """
 
 import re
-from enum import IntEnum
 
 import regex
 
@@ -14,7 +13,7 @@ from tagger.text.conventions import Conventions
 from tagger.text.spelling import BULLETS
 
 
-class Role(IntEnum):
+class Role:
     """What a token says about a break after it."""
 
     WORD = 0
@@ -30,7 +29,7 @@ class Role(IntEnum):
     CLOSER = 10  # ) ”
 
 
-class Opening(IntEnum):
+class Opening:
     """What a token says about a break before it."""
 
     CONTINUATION = 0  # , ; )
@@ -44,6 +43,7 @@ class Opening(IntEnum):
 
 Piece = tuple[int, int, int]  # A token's length, Role and Opening.
 
+ROLES = 11
 FINALS = "。！？।॥؟۔։።"
 CLOSERS = frozenset([*")]}”’»›）」』】》", "''"])
 OPENERS = frozenset([*"([{“‘„«‹（「『【《¿¡`", "``"])
@@ -73,9 +73,11 @@ _TOKEN = rf"""
   | \p{{Hiragana}}+ | [\p{{Katakana}}ー]+
   | \X                                                                        # one symbol or emoji
 """
+_IS_ADDRESS = re.compile(r"@|:/|www\.|\.(com|org|net|edu|gov|io)\b").search
 _SPLIT_AT_HYPHENS = re.compile(f"([{HYPHENS}])").split
 _PLAIN_WORD = re.compile(
-    r"""(["“‘(\[]*) ([A-Za-zÀ-ÖØ-öø-įĲ-ʯΑ-Ρα-ωА-яẠ-ỹ가-힣]{3,}) ((?:['’]s)?[,.;:!?"”’')\]]*)""", re.VERBOSE
+    r"""(["“‘(\[]*) ([A-Za-zÀ-ÖØ-öø-įĲ-ʯΑ-Ρα-ωА-яẠ-ỹ가-힣]{2,}) ((?:['’]s)?[,.;:!?"”’')\]]*)""",
+    re.VERBOSE,
 ).fullmatch
 
 
@@ -114,21 +116,22 @@ class ChunkRules:
         if found is None:
             return chunk
         before, word, after = found.groups()
-        if (after and word.lower() in self._special) or word.lower() in self.fused:
+        if word.lower() in self._special:
             return chunk
-        return before, len(word), word[0].islower(), word[0].isupper(), word in self.starters, after
+        return before, len(word), self._opening(word), after
 
     def _tokens(self, chunk: str) -> list[str]:
         tokens: list[str] = []
         for token in self.find_tokens(chunk):
-            is_address = "@" in token or ":/" in token or "www." in token or ".co" in token
-            if token == "." and tokens and self._is_abbreviation(tokens[-1]):
+            if token.isalpha():
+                tokens += self._split_word(token) if token.lower() in self.fused else (token,)
+            elif token == "." and tokens and self._is_abbreviation(tokens[-1]):
                 tokens[-1] += token
-            elif is_address or not token[0].isalnum():
+            elif not token[0].isalnum() or _IS_ADDRESS(token):
                 tokens.append(token)
             else:
                 for part in self._split_compound(token):
-                    tokens += self._split_word(part)
+                    tokens += (part,) if part.isalpha() else self._split_word(part)
         return tokens
 
     def _is_abbreviation(self, word: str) -> bool:
@@ -169,26 +172,26 @@ class ChunkRules:
         return [word[:cut], word[cut:]] if 0 < cut < len(word) else [word]
 
     def _describe(self, tokens: list[str]) -> list[Piece]:
-        pieces = []
-        following = Opening.OTHER
         citation = len(tokens)  # Marks such as [12] stay with the sentence before them.
-        while citation >= 3 and tokens[citation - 3 : citation : 2] == ["[", "]"]:
+        while citation > 2 and tokens[citation - 3 : citation : 2] == ["[", "]"]:
             if not tokens[citation - 2].isdigit():
                 break
             citation -= 3
-        for index in reversed(range(len(tokens))):
-            token, previous = tokens[index], tokens[index - 1] if index else ""
-            role = self._role(token, previous, tokens[index + 1] if index + 1 < len(tokens) else "")
-            if index >= citation:
-                role = Role.CLOSER
+        pieces, opening, following = [], Opening.OTHER, ""
+        for index in range(len(tokens) - 1, -1, -1):
+            token = tokens[index]
+            role = Role.CLOSER if index >= citation else Role.WORD
+            if role == Role.WORD and not token.isalnum():
+                role = self._role(token, tokens[index - 1] if index else "", following)
             if role in (Role.CLOSER, Role.EMOTICON):
-                following = Opening.CONTINUATION
+                opening = Opening.CONTINUATION
             elif role != Role.OPENER:  # A quote or bracket opens as the word after it does.
-                following = self._opening(token)
-            pieces.append((len(token), role, following))
+                opening = self._opening(token)
+            pieces.append((len(token), role, opening))
+            following = token
         return pieces[::-1]
 
-    def _role(self, token: str, previous: str, following: str) -> Role:
+    def _role(self, token: str, previous: str, following: str) -> int:
         if token[0].isalnum():
             if token[-1] != "." or token[:-1] in self.titles or token[:-1].title() in self.titles:
                 return Role.WORD
@@ -217,7 +220,7 @@ class ChunkRules:
             return Role.EXCLAMATION
         return Role.EMOTICON if self.is_emoticon(token) else Role.WORD
 
-    def _opening(self, token: str) -> Opening:
+    def _opening(self, token: str) -> int:
         first = token[0]
         if first.islower():
             return Opening.LOWER

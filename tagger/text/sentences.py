@@ -5,7 +5,7 @@ import numpy as np
 from tagger.arrays import Chars, Ints, frozen
 from tagger.kernels import helper, kernel
 from tagger.text.characters import NEWLINE, RETURN
-from tagger.text.chunks import Opening, Role
+from tagger.text.chunks import ROLES, Opening, Role
 
 # After a token of each role, the weakest opening that starts a new sentence.
 WEAKEST_OPENING = {
@@ -21,10 +21,12 @@ WEAKEST_OPENING = {
 # Text with no punctuation at all is cut here, so that memory stays bounded.
 LONGEST_SENTENCE = 50_000
 
-_THRESHOLDS = frozen([WEAKEST_OPENING.get(role, Opening.BULLET) for role in Role], np.int64)
-_CONTINUATION, _LOWER, _NUMBER, _OTHER, _CAPITAL, _STARTER, _BULLET = map(int, Opening)
-_CLOSER, _EMOTICON, _FINAL = int(Role.CLOSER), int(Role.EMOTICON), int(Role.FINAL)
-_DOUBTFUL_STOP, _NUMBER_SIGN_STOP = int(Role.DOUBTFUL_STOP), int(Role.NUMBER_SIGN_STOP)
+_THRESHOLDS = frozen([WEAKEST_OPENING.get(role, Opening.BULLET) for role in range(ROLES)], np.int64)
+# Kernels can read only plain names.
+_LOWER, _NUMBER, _OTHER = Opening.LOWER, Opening.NUMBER, Opening.OTHER
+_CAPITAL, _BULLET = Opening.CAPITAL, Opening.BULLET
+_CLOSER, _EMOTICON, _FINAL = Role.CLOSER, Role.EMOTICON, Role.FINAL
+_DOUBTFUL_STOP, _NUMBER_SIGN_STOP = Role.DOUBTFUL_STOP, Role.NUMBER_SIGN_STOP
 _PARAGRAPH_SEPARATOR = 0x2029
 
 
@@ -60,7 +62,7 @@ def assemble(
     starts, ends = np.empty(most, np.int64), np.empty(most, np.int64)
     roles, bounds = np.empty(most, np.uint8), np.empty(most + 1, np.int64)
     tokens, sentences, first, end = 0, 0, 0, 0
-    threshold, role, first_opening, needs_no_space = _BULLET, 0, _CONTINUATION, False
+    threshold, role, first_opening, needs_no_space = _BULLET, 0, _OTHER, False
     for chunk in range(len(chunk_starts)):
         start = int(chunk_starts[chunk])
         line_ends = _line_ends(chars, end, start)

@@ -29,6 +29,7 @@ CHARACTER_SPELLINGS = {
     "ﬀ": "ff",
     "ﬁ": "fi",
     "ﬂ": "fl",
+    "ﬃ": "ffi",
 }
 TOKEN_SPELLINGS = {
     "``": OPENING_QUOTE,
@@ -36,7 +37,12 @@ TOKEN_SPELLINGS = {
     "‘": "`",
     **dict.fromkeys(["―", "–"], "—"),
     **dict.fromkeys([*BULLETS, "·"], BULLET),
-    "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LSB-": "[",
+    "-RSB-": "]",
+    "-LCB-": "{",
+    "-RCB-": "}",
 }
 URL_MARKS = ["://", "www.", ".com", ".org", ".net", ".edu", ".gov"]
 

@@ -1,5 +1,6 @@
 """Running text to tokens and sentences, with exact character offsets."""
 
+import threading
 from array import array
 from dataclasses import dataclass
 from itertools import chain
@@ -20,6 +21,7 @@ from tagger.text.strings import Strings, runs
 CACHED_CHUNKS = 300_000  # About 30 MB, and more than 20 MB of varied English has.
 CACHED_LENGTH = 40  # Longer chunks seldom come again.
 PIECE_BYTES = 12
+LONGEST_TURN = 0.2  # Seconds. The lock is only for speed, and a fork may have left it taken.
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ class Tokeniser:
 
     def __init__(self, conventions: Conventions) -> None:
         self._cache = _PieceCache(ChunkRules(conventions))
+        self._turn = threading.Lock()
 
     def tokenise(self, text: str | Chars, *, by_line: bool = False) -> Tokens:
         chars = code_points(text) if isinstance(text, str) else text
@@ -80,7 +83,13 @@ class Tokeniser:
         if len(overlong):
             raise OverlongChunkError(int(overlong[0]))
         distinct, chunk_types = chunks.distinct()
-        packed = list(map(self._cache.__getitem__, distinct.tolist()))
+        # Threads that took turns here word by word would all finish late, and leave cores idle.
+        is_locked = self._turn.acquire(timeout=LONGEST_TURN)
+        try:
+            packed = list(map(self._cache.__getitem__, distinct.tolist()))
+        finally:
+            if is_locked:
+                self._turn.release()
         piece_bounds = offsets(np.fromiter(map(len, packed), np.int64, len(packed)) // PIECE_BYTES)
         pieces = np.frombuffer(b"".join(packed), np.int32).reshape(-1, 3)
         starts, ends, roles, bounds = assemble.sized(5 * len(chunks))(

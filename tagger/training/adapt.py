@@ -97,16 +97,20 @@ def adapt(
         contents = build(tally.counts(), header.tagsets, header.settings, about, header.conventions)
         return State(StoredModel(contents), words, is_new)
 
-    def maximise(_: State, statistics: Statistics) -> State:
+    def maximise(old: State, statistics: Statistics) -> State:
         nonlocal best, best_accuracy, iteration
         iteration += 1
+        # Each model orders its tags by their frequency in it.
+        renumbered = np.array([*map(counts.tags.index, old.model.header.tags)], np.int16)
         shares = PRIOR_WEIGHT * prior
         own, tags = np.divmod(statistics.word_tags.keys, prior.shape[1])
-        shares[np.searchsorted(new, own), tags] += (
+        shares[np.searchsorted(new, own), renumbered[tags]] += (
             2 * statistics.word_tags.counts / (frequencies[own] + 2)
         )
         shares /= shares.sum(axis=1, keepdims=True)
-        labels = np.concatenate(statistics.best_tags) if iteration == ITERATIONS else None
+        labels = (
+            renumbered[np.concatenate(statistics.best_tags)] if iteration == ITERATIONS else None
+        )
         state = with_new_words(shares, labels)
         accuracy = judge(state.model) if judge else None
         if accuracy is None or accuracy > best_accuracy:
@@ -122,7 +126,8 @@ def adapt(
 
 def _expect(state: State, shard: tuple[Ints, Ints]) -> Statistics:
     decoder, (tokens, bounds) = state.model.decoder(), shard
-    total, word_tags, best_tags = 0.0, SparseCounts(np.zeros(0, np.int64), np.zeros(0)), []
+    total, word_tags = 0.0, SparseCounts(np.zeros(0, np.int64), np.zeros(0))
+    best_tags: list[Ints] = []
     for first in range(0, len(bounds) - 1, BATCH_SENTENCES):
         own = bounds[first : first + BATCH_SENTENCES + 1]
         words = tokens[own[0] : own[-1]]

@@ -69,7 +69,8 @@ def _shape(word: str) -> str:
 
 def adjacent_pairs(text: RawText) -> tuple[Ints, Ints, Floats]:
     """Each distinct word and next word, with its count. The boundary is word `len(text.words)`."""
-    size, keys, counts = len(text.words) + 1, np.zeros(0, np.int64), np.zeros(0)
+    size = len(text.words) + 1
+    keys, counts = sum_by_key(np.zeros(0, np.int64), np.zeros(0))
     for part in text.parts():
         padded = np.insert(part.tokens.astype(np.int64), part.bounds, size - 1)
         own, times = np.unique(padded[:-1] * size + padded[1:], return_counts=True)
@@ -114,7 +115,10 @@ def cluster(
     types = np.bincount(of_word[order], minlength=count)
     classes = _Classes(of_word, pairs, pairs.T.copy(), pairs.sum(axis=1), types, values)
     numbers = np.arange(TABLE_SIZE)
-    tables = numbers * np.log(np.maximum(numbers, 1)), np.log(np.arange(len(order) + 1) + 0.5)
+    tables: tuple[Array, Array] = (
+        numbers * np.log(np.maximum(numbers, 1)),
+        np.log(np.arange(len(order) + 1) + 0.5),
+    )
     with progress_bar(f"{count} word classes", " sweeps", len(temperatures)) as advance:
         for temperature in temperatures:
             draws = random.random(len(order))
@@ -171,10 +175,10 @@ def _sweep(
                 if side[other]:
                     for candidate in range(count):
                         scores[candidate] += _gain(x_log_x, pairs[other, candidate], side[other])
-        new = scores.argmax()
+        new = int(scores.argmax())
         if temperature:
             weights = np.cumsum(np.exp((scores - scores[new]) / temperature))
-            new = min(np.searchsorted(weights, draws[step] * weights[-1]), count - 1)
+            new = min(int(np.searchsorted(weights, draws[step] * weights[-1])), count - 1)
         _move(graph, classes, word, new, before, after, repeats, 1)
         size_scores[new] = _size_score(graph, classes.types[new], feature_weight)
         classes.of_word[word] = new

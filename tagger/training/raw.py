@@ -63,7 +63,9 @@ class RawText:
         bounds = [self.bounds[low : high + 1] for low, high in self.sequences().shard_ranges()]
         return [RawText(self.words, self.tokens[own[0] : own[-1]], own - own[0]) for own in bounds]
 
-    def count_into(self, tally: Tally, labels: Ints, tags: Sequence[Tag], weight: float = 1) -> None:
+    def count_into(
+        self, tally: Tally, labels: Ints, tags: Sequence[Tag], weight: float = 1
+    ) -> None:
         """Count the text as if each token were tagged `tags[label]`."""
         done, every = 0, math.ceil(len(self.tokens) / MOST_IN_CONTEXT)
         for number, part in enumerate(self.parts()):
