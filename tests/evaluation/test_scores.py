@@ -1,0 +1,66 @@
+from itertools import permutations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from sklearn.metrics import v_measure_score
+
+import tagger
+from tagger.evaluation import clustering
+
+GOLD = [
+    [("The", "DT"), ("ferry", "NN"), ("leaves", "VBZ"), (".", ".")],
+    [("The", "DT"), ("leaves", "NNS"), ("fall", "VBP"), (".", ".")],
+    [("A", "DT"), ("zorb", "FW"), ("follows", "VBZ"), (".", ".")],
+]
+
+
+def test_figures_worked_by_hand(small):
+    scores = tagger.evaluate(small, GOLD)
+    assert (scores.tokens, scores.accuracy, scores.sentence_accuracy) == (12, 11 / 12, 2 / 3)
+    assert (scores.known_accuracy, scores.unknown_accuracy, scores.baseline_accuracy) == (
+        1,
+        0,
+        10 / 12,
+    )
+    assert scores.per_tag["NN"] == (1, 0.5, 1, 2 / 3)
+    assert scores.confusions == [("FW", "NN", 1, [("A", "zorb", "follows .")])]
+    assert scores.missing_tags == {"FW": 1}
+    assert scores.interval == (0.75, 1)
+    assert sum(own.tokens for own in scores.calibration) == 12
+
+
+def test_folds_never_score_what_they_trained_on():
+    scores = tagger.cross_validate([[(word, word.upper())] for word in "aabbcc"], 3)
+    assert (scores.tokens, scores.unknown_tokens, scores.fold_accuracies) == (6, 6, [0, 0, 0])
+
+
+def test_the_gold_tags_choose_the_tag_set(english):
+    scores = tagger.evaluate(english, [[("She", "PRON"), ("left", "VERB")]])
+    assert (scores.tagset, scores.accuracy) == ("upos", 1)
+
+
+def test_raw_scores_spans(english, tmp_path):
+    def sentence(text, *pairs):
+        rows = (f"{n}\t{w}\t_\tX\t{t}\t_\t_\t_\t_\t_\n" for n, (w, t) in enumerate(pairs, 1))
+        return f"# text = {text}\n{''.join(rows)}\n"
+
+    path = tmp_path / "a.conllu"
+    path.write_text(
+        sentence("We ran.", ("We", "PRP"), ("ran", "NN"), (".", "."))
+        + sentence("It fell.", ("It", "PRP"), ("fell.", "VBD"))
+    )
+    scores = tagger.evaluate_raw(english, path)
+    assert (scores.token_f1, scores.sentence_f1, scores.tag_f1) == (8 / 11, 1, 6 / 11)
+
+
+@given(arrays(int, st.tuples(st.integers(1, 5), st.integers(1, 5)), elements=st.integers(1, 20)))
+def test_cluster_scores_equal_their_definitions(table):
+    wide = table if len(table) <= table.shape[1] else table.T
+    pairings = permutations(range(wide.shape[1]), len(wide))
+    best = max(wide[range(len(wide)), pairing].sum() for pairing in pairings)
+    assert clustering.one_to_one(table) == best / table.sum() <= clustering.many_to_one(table)
+    labels = [np.repeat(own.ravel(), table.ravel()) for own in np.indices(table.shape)]
+    assert clustering.v_measure(table) == pytest.approx(v_measure_score(*labels), abs=1e-9)

@@ -1,0 +1,67 @@
+"""Floors on real corpora. Dev splits, so that running the tests never tunes anything on test."""
+
+from collections import defaultdict
+
+import pytest
+
+import tagger
+from tagger import Tagger, evaluate, read_corpus
+from tests.conftest import words_of
+
+pytestmark = pytest.mark.usefixtures("real_data")
+
+
+def test_splits():
+    names = [
+        f"{corpus}:{split}" for corpus in ("treebank", "ewt") for split in ("train", "dev", "test")
+    ]
+    sizes = [sum(map(len, read_corpus(name))) for name in names]
+    assert sizes == [81_793, 6_327, 5_964, 204_577, 25_147, 25_094]
+
+
+def test_trained_models(penn):
+    assert evaluate(penn, read_corpus("treebank:dev")).accuracy > 0.965
+    model = Tagger.train(read_corpus("ewt:train", tagset="both"))
+    assert evaluate(model, read_corpus("ewt:dev")).accuracy > 0.947
+    assert evaluate(model, read_corpus("ewt:dev", tagset="upos")).accuracy > 0.954
+
+
+def test_built_in_model(english):
+    scores, raw = evaluate(english, read_corpus("ewt:dev")), tagger.evaluate_raw(english, "ewt:dev")
+    assert scores.accuracy > 0.956
+    assert abs(scores.mean_confidence - scores.accuracy) < 0.015
+    assert raw.token_f1 > 0.99
+    assert raw.sentence_f1 > 0.855
+
+
+@pytest.mark.parametrize("recase", [str.upper, str.lower, str.capitalize])
+def test_text_without_useful_case(penn, recase):
+    gold = read_corpus("treebank:dev")
+    recased = [[(recase(word), tag) for word, tag in sentence] for sentence in gold]
+    assert evaluate(penn, gold).accuracy - evaluate(penn, recased).accuracy < 0.05
+
+
+def test_induction():
+    gold, dictionary = read_corpus("treebank"), defaultdict(set)
+    for word, tag in (pair for sentence in gold for pair in sentence):
+        dictionary[word].add(tag)
+    assert evaluate(tagger.induce(words_of(gold), 45), gold).many_to_one > 0.755
+    assert evaluate(tagger.induce(words_of(gold), dictionary=dictionary), gold).accuracy > 0.945
+
+
+@pytest.mark.parametrize(("sentences", "gain"), [(100, 0.025), (4000, -0.002)])
+def test_adapt(sentences, gain):
+    train, dev = read_corpus("treebank:train"), read_corpus("treebank:dev")
+    model = Tagger.train(train[:sentences])
+    adapted = model.adapt(words_of(train + read_corpus("ewt:dev")))
+    assert evaluate(adapted, dev).accuracy - evaluate(model, dev).accuracy > gain
+
+
+def test_nltk_corpus_views_train_directly(penn):
+    from nltk.corpus import treebank
+
+    from tagger.formats.named import nltk_folder
+
+    nltk_folder("conll2000")  # Puts TAGGER_DATA on NLTK's path.
+    model = Tagger.train(treebank.tagged_sents(treebank.fileids()[:159]))
+    assert model.stored.to_bytes() == penn.stored.to_bytes()

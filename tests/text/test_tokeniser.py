@@ -1,0 +1,88 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tagger.text.chunks import ChunkRules
+from tagger.text.conventions import Conventions, learn_conventions
+from tagger.text.spelling import spellings
+from tagger.text.tokeniser import Tokeniser
+
+EWT = Tokeniser(Conventions(split_hyphens=True))
+BITS = [
+    *"aB1 .,!?'\"’“”()[]-—@:/\n\t\xa0。中😀\u200d\u0301İ",
+    "Mr",
+    "n't",
+    "No",
+    "www",
+    "The",
+    "'s",
+]
+
+
+def cut(text, tokeniser=EWT):
+    tokens = tokeniser.tokenise(text)
+    words = tokens.words.tolist()
+    return " | ".join(" ".join(words[start:end]) for start, end in pairwise(tokens.bounds))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("See https://example.org/a?b=1.", "See https://example.org/a?b=1 ."),
+        ("(www.a.org/x_(y)) or jo.b@ex.com, ok", "( www.a.org/x_(y) ) or jo.b@ex.com , ok"),
+        (
+            "Bring fruit, e.g. pears. “It is ripe.” We ate.",
+            "Bring fruit , e.g. pears . | “ It is ripe . ” | We ate .",
+        ),
+        ("One line\nand\r\nanother\n \nNew one", "One line and another | New one"),
+        ("I can't, she’d've Kim's dogs' cannot", "I ca n't , she ’d 've Kim 's dogs ' can not"),
+        ("Dr. J. Oh left the U.S. The end", "Dr. J. Oh left the U.S. | The end"),
+        ("See No. 5. No. We won't.", "See No. 5 . | No . | We wo n't ."),
+        ("$3,000.50 or 4.5% at 10:30pm", "$ 3,000.50 or 4.5 % at 10:30 pm"),
+        ("a well-known e-mail 555-123-4567", "a well - known e-mail 555-123-4567"),
+        ('"Why?" she asked. It fell.[3] Then', '" Why ? " she asked . | It fell . [ 3 ] | Then'),
+        ("a \t\xa0 👩\u200d👩\u200d👧 b👍🏽", "a 👩\u200d👩\u200d👧 b 👍🏽"),
+        ("Привет, мир! Как дела?", "Привет , мир ! | Как дела ?"),
+        ("यह किताब है। वह घर है।", "यह किताब है । | वह घर है ।"),
+        ("你好。再见。", "你 好 。 | 再 见 。"),
+        ("cafe\u0301 time", "cafe\u0301 time"),
+    ],
+)
+def test_cuts(text, expected):
+    assert cut(text) == expected
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(BITS)).map("".join) | st.text())
+def test_tokens_are_the_text_without_its_white_space(text):
+    words = EWT.tokenise(text).words
+    assert words.tolist() == [text[a:b] for a, b in zip(words.starts, words.ends, strict=True)]
+    assert all(word.split() == [word] for word in words.tolist())
+    kept = [c for c in text if not c.isspace() and c >= " " and c not in "\x7f\u200b\ufeff"]
+    assert "".join(words.tolist()) == "".join(kept)
+
+
+def test_chunks_with_one_pattern_have_the_same_pieces():
+    rules, seen = ChunkRules(Conventions(split_hyphens=True, elisions=("qu'",))), {}
+    words = "an ox em qu no No Mr He DM dog www The etc Fig cant ve ll til Éva IV XI 가나".split()
+    for word in words:
+        for before in ("", '"', "‘", "(["):
+            for after in ("", ".", ",", "'s", "’s.", '."', ":)", "'", "...", "]"):
+                chunk = before + word + after
+                assert seen.setdefault(rules.pattern(chunk), rules.pieces(chunk)) == rules.pieces(
+                    chunk
+                ), chunk
+
+
+def test_conventions_follow_the_corpus(small, english):
+    assert cut("well-known", small.stored.tokeniser) == "well-known"
+    assert cut("well-known", english.stored.tokeniser) == "well - known"
+    learnt = learn_conventions({"l'": 50, "00.": 50, "bzw.": 9, "Haus": 900}, {})
+    assert cut("l'eau bzw. am 12. des", Tokeniser(learnt)) == "l' eau bzw. am 12. des"
+
+
+def test_personal_details_are_stored_by_class():
+    details = ["jo@example.org", "http://example.org/jo", "555-867-5309"]
+    assert spellings(details) == ["<@>", "<url>", "000-000-0000"]
