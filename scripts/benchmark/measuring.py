@@ -1,0 +1,72 @@
+"""Timing, peak memory and tables."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+Result = TypeVar("Result")
+TAGGER = [sys.executable, "-m", "tagger"]
+# A child's peak memory starts at its parent's, so a bare interpreter does the starting.
+LAUNCHER = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
+_, status, usage = os.wait4(child.pid, 0)
+print(time.perf_counter() - start, usage.ru_maxrss)
+sys.exit(status and 1)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    result = work()  # Freeing it is not part of the job.
+    elapsed = time.perf_counter() - start
+    del result
+    return elapsed
+
+
+def best_of(repeats: int, *works: Callable[[], float]) -> list[float]:
+    """The least that each returns. They take turns, so that a noisy minute hits them all."""
+    rounds = [[work() for work in works] for _ in range(repeats)]
+    return [min(column) for column in zip(*rounds, strict=True)]
+
+
+def process(*command: object, env: dict[str, str] | None = None) -> Cost:
+    """Of a whole process, from start to exit."""
+    arguments = [sys.executable, "-S", "-c", LAUNCHER, *map(str, command)]
+    done = subprocess.run(arguments, capture_output=True, text=True, env=os.environ | (env or {}))
+    if done.returncode:
+        raise SystemExit(f"{command} failed:\n{done.stderr}")
+    elapsed, peak = map(float, done.stdout.split())
+    return Cost(elapsed, peak / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def isolated(function: Callable[..., Result], *arguments: Any) -> Result:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def own_peak_megabytes() -> float:
+    """NaN on systems other than Linux."""
+    status = Path("/proc/self/status")
+    if not status.exists():
+        return float("nan")
+    return int(status.read_text().partition("VmHWM:")[2].split()[0]) / 2**10
+
+
+def print_table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print("| " + " | ".join(heading) + " |\n" + "|---" * len(heading) + "|")
+    for row in rows:
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+    print()

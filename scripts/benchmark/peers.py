@@ -1,0 +1,100 @@
+"""Trainable taggers behind one face: tagged sentences in, a function that tags sentences out."""
+
+import tempfile
+from collections.abc import Callable
+from itertools import groupby
+from typing import Any
+
+from scripts.benchmark.data import Sentences, words
+from tagger.formats.corpus import TaggedSentence
+
+TagSents = Callable[[Sentences], Any]
+CRF_ITERATIONS = 60
+
+
+def ours(train: list[TaggedSentence]) -> TagSents:
+    from tagger import Tagger
+
+    return Tagger.train(train).tag_sents
+
+
+def nltk_hmm(train: list[TaggedSentence]) -> TagSents:
+    from nltk.tag import HiddenMarkovModelTagger
+
+    return HiddenMarkovModelTagger.train(train).tag_sents  # type: ignore[no-any-return]
+
+
+def nltk_tnt(train: list[TaggedSentence]) -> TagSents:
+    from nltk.tag.tnt import TnT
+
+    model = TnT(C=True)
+    model.train(train)
+    return model.tag_sents  # type: ignore[no-any-return]
+
+
+def nltk_perceptron(train: list[TaggedSentence]) -> TagSents:
+    import random
+
+    from nltk.tag import PerceptronTagger
+
+    random.seed(0)
+    model = PerceptronTagger(load=False)
+    model.train(list(train))
+    return model.tag_sents  # type: ignore[no-any-return]
+
+
+def rustling_hmm(train: list[TaggedSentence]) -> TagSents:
+    """It gives tags as numbers and makes no pairs, which is to its advantage."""
+    from rustling.hmm import HiddenMarkovModel
+
+    model = HiddenMarkovModel(n_states=1, gamma=0.1)
+    model.fit(words(train), [[tag for _, tag in sentence] for sentence in train])
+    return model.predict
+
+
+def crfsuite(train: list[TaggedSentence]) -> TagSents:
+    import pycrfsuite
+
+    trainer, model = pycrfsuite.Trainer(verbose=False), pycrfsuite.Tagger()
+    trainer.set_params({"c2": 0.1, "max_iterations": CRF_ITERATIONS})
+    for sentence, own in zip(train, words(train), strict=True):
+        trainer.append(_crf_features(own), [tag for _, tag in sentence])
+    with tempfile.NamedTemporaryFile() as file:
+        trainer.train(file.name)
+        model.open(file.name)
+    return lambda sentences: [
+        list(zip(own, model.tag(_crf_features(own)), strict=True)) for own in sentences
+    ]
+
+
+def _crf_features(sentence: list[str]) -> list[list[str]]:
+    """Words within two places, affixes and shapes."""
+    padded = ["<s>", "<s>", *map(str.lower, sentence), "</s>", "</s>"]
+    shapes = ["<s>", *map(_shape, sentence), "</s>"]
+    return [
+        [
+            "bias",
+            *(f"w{offset}={padded[place + offset]}" for offset in range(5)),
+            *(f"suffix{size}={padded[place + 2][-size:]}" for size in range(1, 5)),
+            *(f"prefix{size}={padded[place + 2][:size]}" for size in range(1, 4)),
+            *(f"shape{offset}={shapes[place + offset]}" for offset in range(3)),
+        ]
+        for place in range(len(sentence))
+    ]
+
+
+def _shape(word: str) -> str:
+    kinds = (
+        "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word
+    )
+    return "".join(kind for kind, _ in groupby(kinds))
+
+
+TRAINERS = {
+    "tagger": ours,
+    "CRFsuite": crfsuite,
+    "NLTK perceptron": nltk_perceptron,
+    "NLTK TnT": nltk_tnt,
+    "NLTK HMM": nltk_hmm,
+    "rustling HMM": rustling_hmm,
+}
