@@ -102,7 +102,7 @@ def draw(results: dict[str, Result], path: Path) -> None:
         axes.annotate(
             name,
             point,
-            xytext=(0, -15 if "percep" in name else 9),
+            xytext=(0, -16 if "TnT" in name else 9),
             textcoords="offset points",
             **look,
         )

@@ -18,7 +18,7 @@ from tagger.text.sentences import assemble
 from tagger.text.spelling import CLOSING_QUOTE, OPENING_QUOTE
 from tagger.text.strings import Strings, runs
 
-CACHED_CHUNKS = 300_000  # About 30 MB, and more than 20 MB of varied English has.
+CACHED_CHUNKS = 400_000  # About 45 MB. Twenty megabytes of varied English have half as many.
 CACHED_LENGTH = 40  # Longer chunks seldom come again.
 PIECE_BYTES = 12
 LONGEST_TURN = 0.2  # Seconds. The lock is only for speed, and a fork may have left it taken.
@@ -63,7 +63,8 @@ class _PieceCache(dict[object, bytes]):
         if packed is None:
             packed = array("i", chain.from_iterable(self.rules.pieces(chunk))).tobytes()
         if len(self) >= CACHED_CHUNKS:
-            self.clear()
+            for _ in range(CACHED_CHUNKS // 3):
+                self.popitem()  # The latest, since common chunks come early.
         if len(chunk) <= CACHED_LENGTH:
             self[chunk] = self[pattern] = packed
         return packed
