@@ -9,7 +9,7 @@ from scripts.benchmark.data import Sentences, words
 from tagger.formats.corpus import TaggedSentence
 
 TagSents = Callable[[Sentences], Any]
-CRF_ITERATIONS = 60
+CRF_ITERATIONS = 60  # Its penalties were the best of three tried on the Penn sample's dev split.
 
 
 def ours(train: list[TaggedSentence]) -> TagSents:
@@ -56,7 +56,7 @@ def crfsuite(train: list[TaggedSentence]) -> TagSents:
     import pycrfsuite
 
     trainer, model = pycrfsuite.Trainer(verbose=False), pycrfsuite.Tagger()
-    trainer.set_params({"c2": 0.1, "max_iterations": CRF_ITERATIONS})
+    trainer.set_params({"c1": 0.05, "c2": 0.1, "max_iterations": CRF_ITERATIONS})
     for sentence, own in zip(train, words(train), strict=True):
         trainer.append(_crf_features(own), [tag for _, tag in sentence])
     with tempfile.NamedTemporaryFile() as file:

@@ -19,21 +19,20 @@ def evaluate(
     model: Tagger,
     gold: Iterable[Iterable[tuple[str, Any]]],
     *,
+    tagset: str | None = None,
     seed: int = 0,
     progress: bool = False,
 ) -> Evaluation:
-    """Score `model` on tagged sentences. Of two tag sets, the one that they are in is used."""
+    """Score `model` on tagged sentences. The default `tagset` is the one that they are in."""
     sentences = checked_sentences(gold)
     sample = list(islice(sentences, SAMPLE_SENTENCES))
     tags = [tag for sentence in sample for _, tag in sentence]
 
-    def overlap(tagset: str) -> tuple[int, bool]:
-        return sum(
-            map(set(model.decoder.columns[tagset]).__contains__, tags)
-        ), tagset == model.tagset
+    def overlap(name: str) -> tuple[int, bool]:
+        return sum(map(set(model.decoder.columns[name]).__contains__, tags)), name == model.tagset
 
-    if (tagset := max(model.tagsets, key=overlap)) != model.tagset:
-        model = model.with_tagset(tagset)
+    if not model.stored.header.is_induced:
+        model = model.with_tagset(tagset or max(model.tagsets, key=overlap))
     return score(model.decoder, chain(sample, sentences), seed, progress)
 
 

@@ -66,7 +66,11 @@ def evaluate(
             gold = tagged_sentences(
                 corpora, input_format, tagset or common.gold_tagset(model), encoding
             )
-            result = evaluating.evaluate(model, gold, seed=seed, progress=True)
+            result = evaluating.evaluate(model, gold, tagset=tagset, seed=seed, progress=True)
+            if result.tagset != model.tagset:
+                common.say(
+                    f"The gold tag set differs from the model's first, so its {result.tagset} tags were scored."
+                )
     if html:
         write_text(html, evaluation_page(result, f"Evaluation on {', '.join(corpora)}"))
     click.echo(json.dumps(result.as_dict(), indent=2) if as_json else evaluation_text(result))

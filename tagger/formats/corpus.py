@@ -87,7 +87,7 @@ def corpus_batches(
             yield Batch(Block("", name), words, offsets([*map(len, sentences)]), {"tag": tags})
         return
     for source in sources:
-        blocks, read = open_source(source, format, tokeniser)
+        blocks, read = open_source(source, format, tokeniser, may_be_tagged=True)
         yield from (batch for batch in map(read, blocks) if len(batch.words))
 
 

@@ -43,30 +43,48 @@ EXTENSIONS = {
 }
 SPREADSHEETS = (".csv", ".xls", ".xlsx", ".ods")
 OPENING = 10_000  # Characters
-# How a tagged corpus gives itself away when its name does not.
-_SIGNS = {
-    "conllu": re.compile(r"^\d+(\t[^\t\n]+){9}", re.MULTILINE),
-    "mrg": re.compile(r"\A\s*\([\w-]*\s*\("),
-    "tsv": re.compile(r"\S *\t *\S"),
-}
+MOSTLY = 0.9
+_CONLLU_ROW = re.compile(r"^\d+(\t[^\t\n]+){9}", re.MULTILINE)
+_TREE = re.compile(r"\s*\([\w-]*\s*\(")
+_TSV_ROW = re.compile(r"\S *\t *\S")
 
 
 def open_source(
-    source: Source, name: str | None, tokeniser: Tokeniser | None
+    source: Source, name: str | None, tokeniser: Tokeniser | None, may_be_tagged: bool = False
 ) -> tuple[Iterator[Block], Callable[[Block], Batch]]:
-    """The blocks of a source, and how to read one. Without a tokeniser, it must be a corpus."""
+    """The blocks of a source, and how to read one. Without a tokeniser, it must be a corpus.
+
+    If its name does not give its format, it is text; or, if it `may_be_tagged`, what it looks like.
+    """
     if name is None and source.extension in (*SPREADSHEETS, ".jsonl"):
         cause = f"{source.extension} files are not read. Save it as tab-separated text (.tsv)"
         raise InputError(f"{cause}, or name its format with --from", source.name)
-    name = name or EXTENSIONS.get(source.extension) or ("text" if tokeniser else None)
+    name = name or EXTENSIONS.get(source.extension) or (None if may_be_tagged else "text")
     pieces, reader = source.pieces(), None
     if name in (None, "slash"):
         opening, pieces = _peek(pieces, may_wait=source.path is not None and source.path.is_file())
-        name = name or next((name for name in _SIGNS if _SIGNS[name].search(opening)), "slash")
+        name = name or _format_of(opening, may_be_text=tokeniser is not None)
         if name == "slash" and slash.PENN_LAYOUT.search(opening):
             reader = Reader(slash.cut_penn, slash.read_penn)
     reader = reader or _reader(str(name), tokeniser)
     return blocks(pieces, source.name, reader.cut), reader.read
+
+
+def _format_of(opening: str, may_be_text: bool) -> str:
+    def mostly(test: Callable[[str], object], items: list[str]) -> bool:
+        return sum(map(bool, map(test, items))) > MOSTLY * len(items)
+
+    if _CONLLU_ROW.search(opening):
+        return "conllu"
+    if _TREE.match(opening):
+        return "mrg"
+    if not may_be_text:
+        return "tsv" if _TSV_ROW.search(opening) else "slash"
+    lines = [line for line in opening.split("\n") if line.strip()]
+    if mostly(lambda line: _TSV_ROW.search(line) and len(line.split()) == 2, lines):
+        return "tsv"
+    is_slash = mostly(lambda item: "/" in item[1:-1], opening.split())
+    return "slash" if is_slash else "text"
 
 
 def _peek(pieces: Iterator[str], may_wait: bool) -> tuple[str, Iterator[str]]:

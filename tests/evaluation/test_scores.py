@@ -40,6 +40,7 @@ def test_folds_never_score_what_they_trained_on():
 def test_the_gold_tags_choose_the_tag_set(english):
     scores = tagger.evaluate(english, [[("She", "PRON"), ("left", "VERB")]])
     assert (scores.tagset, scores.accuracy) == ("upos", 1)
+    assert tagger.evaluate(english, [[("She", "PRON")]], tagset="xpos").missing_tags == {"PRON": 1}
 
 
 def test_raw_scores_spans(english, tmp_path):

@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 from tagger import InputError, TaggerError, read_corpus, read_lexicon
 from tagger.formats import source
+from tagger.formats.corpus import raw_sentences
 from tagger.formats.registry import PRETOKENISED, WRITERS
 from tagger.pipeline import Job, tag_sources
+from tests.conftest import words_of
 
 EXPECTED = [[("It", "PRP"), ("1/2", "CD"), ("#", "SYM")], [("NA", "NNP"), ('"', "''"), ("é", "FW")]]
 ROW = "{}\t{}\t_\tX\t{}\t_\t_\t_\t_\t_\n".format
@@ -52,6 +54,13 @@ def test_files_as_people_save_them(read, name, way, monkeypatch):
     assert read(name.upper(), data) == read("no_extension", data) == EXPECTED
     monkeypatch.setattr(source, "BLOCK_BYTES", 5)
     assert read(name, data) == EXPECTED
+
+
+@pytest.mark.parametrize("text", [*(CLEAN[n] for n in CLEAN if n != "a.pos"), 'It 1/2 #\n\nNA " é'])
+def test_a_tagged_corpus_given_as_raw_text_lends_its_words(small, tmp_path, text):
+    (tmp_path / "a.txt").write_text(text, "utf-8")
+    found = raw_sentences([tmp_path / "a.txt"], None, small.stored.tokeniser)
+    assert list(found) == words_of(EXPECTED)
 
 
 def test_a_spreadsheet_export(read):
