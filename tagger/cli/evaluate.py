@@ -68,9 +68,7 @@ def evaluate(
             )
             result = evaluating.evaluate(model, gold, tagset=tagset, seed=seed, progress=True)
             if result.tagset != model.tagset:
-                common.say(
-                    f"The gold tag set differs from the model's first, so its {result.tagset} tags were scored."
-                )
+                common.say(f"The gold tag set differs from the default: scored {result.tagset}.")
     if html:
         write_text(html, evaluation_page(result, f"Evaluation on {', '.join(corpora)}"))
     click.echo(json.dumps(result.as_dict(), indent=2) if as_json else evaluation_text(result))
