@@ -1,5 +1,6 @@
 """Counts to smoothed probabilities."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -62,42 +63,21 @@ def context_arrays(
     bigram = estimate(b, c, state_count, settings.bigram)
     bigrams = np.outer(bigram.backoffs, state_counts / state_counts.sum())
     bigrams[bigram.contexts, bigram.outcomes] += bigram.shares
-    trigrams, _ = packed(
-        estimate(a * state_count + b, c, tag_count * state_count, settings.trigram)
-    )
-    after_word, after_cells = packed(
-        estimate(v, c, len(lexemes), settings.after_word, previous != BOUNDARY)
-    )
+    rows = a * state_count + b
+    trigrams, _ = packed(estimate(rows, c, tag_count * state_count, settings.trigram))
+    follows_word, is_word = previous != BOUNDARY, current != BOUNDARY
+    after_word, vbc_cells = packed(estimate(v, c, len(lexemes), settings.after_word, follows_word))
 
-    is_word = current != BOUNDARY
-    by_tag = estimate(
-        (b >> 1) * tag_count + (c >> 1), w, tag_count**2, settings.emission_after_tag, is_word
-    )
-    order = np.argsort(
-        by_tag.outcomes, kind="stable"
-    )  # Stored by word, to keep a word's cells close.
-    rows, columns = by_tag.outcomes[order], by_tag.contexts[order] // tag_count
-    words_after_tag, places = pack(
-        rows, columns, by_tag.shares[order], np.ones(len(lexemes)), tag_count
-    )
-    keys = np.append(rows * tag_count + columns, -1)
-    places = np.append(places, EMPTY)
-    found = np.searchsorted(keys[:-1], v * tag_count + a)
-    tag_cells = np.where(keys[found] == v * tag_count + a, places[found], EMPTY)
-    own_cells = places[np.append(np.argsort(order), -1)[by_tag.pair_of]]
+    tag_pairs = (b >> 1) * tag_count + (c >> 1)
+    by_tag = estimate(tag_pairs, w, tag_count**2, settings.emission_after_tag, is_word)
+    words_after_tag, cells_of = _packed_by_word(by_tag, len(lexemes), tag_count)
+    avb_cells, bwc_cells = cells_of(v, a), cells_of(w, b >> 1)
 
-    size = len(words_after_tag.cells)
-    after_tag_and_word, _ = packed(
-        estimate(tag_cells, c, size, settings.after_tag_and_word, tag_cells != EMPTY)
-    )
-    size = len(after_word.cells)
-    pairs = estimate(
-        after_cells,
-        own_cells,
-        size,
-        settings.emission_after_word,
-        (after_cells != EMPTY) & (own_cells != EMPTY),
-    )
+    # The two richest contexts are numbered by their cells in the tables above.
+    size, k = len(words_after_tag.cells), settings.after_tag_and_word
+    after_tag_and_word, _ = packed(estimate(avb_cells, c, size, k, avb_cells != EMPTY))
+    size, k = len(after_word.cells), settings.emission_after_word
+    pairs = estimate(vbc_cells, bwc_cells, size, k, (vbc_cells != EMPTY) & (bwc_cells != EMPTY))
     worths = sum_by_index(pairs.pair_of + 1, weights, len(pairs.shares) + 1)[1:]
     word_pairs, kept = pack_hashed(pairs.contexts, pairs.outcomes, pairs.shares, worths)
     lost = np.bincount(pairs.contexts[~kept], pairs.shares[~kept], size)
@@ -116,3 +96,18 @@ def context_arrays(
         **{f"{name}_rows": table.rows for name, table in tables.items()},
         **{f"{name}_cells": table.cells for name, table in tables.items()},
     }
+
+
+def _packed_by_word(
+    estimate: Estimate, lexemes: int, tag_count: int
+) -> tuple[Sparse, Callable[[Ints, Ints], Ints]]:
+    """P(w | b c) with a row for each word, to keep its cells close; and a way to find its cells."""
+    order = np.argsort(estimate.outcomes, kind="stable")
+    rows, columns = estimate.outcomes[order], estimate.contexts[order] // tag_count
+    table, _ = pack(rows, columns, estimate.shares[order], np.ones(lexemes), tag_count)
+
+    def cells_of(words: Ints, tags: Ints) -> Ints:
+        places = table.rows["base"][words] + tags
+        return np.where(table.cells["owner"][places] == words, places, EMPTY)
+
+    return table, cells_of

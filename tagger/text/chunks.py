@@ -110,7 +110,7 @@ class ChunkRules:
     def pattern(self, chunk: str) -> object:
         """The same for chunks that have the same pieces because they differ only in a plain word.
 
-        Nine new chunks in ten are such a word between punctuation, and can skip the rules.
+        Four new chunks in five are such a word between punctuation, and can skip the rules.
         """
         found = _PLAIN_WORD(chunk)
         if found is None:
