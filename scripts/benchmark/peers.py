@@ -49,7 +49,8 @@ def rustling_hmm(train: list[TaggedSentence]) -> TagSents:
 
     model = HiddenMarkovModel(n_states=1, gamma=0.1)
     model.fit(words(train), [[tag for _, tag in sentence] for sentence in train])
-    return model.predict
+    predict: TagSents = model.predict
+    return predict
 
 
 def crfsuite(train: list[TaggedSentence]) -> TagSents:
