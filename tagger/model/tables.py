@@ -19,6 +19,8 @@ from tagger.text.hashing import build_index
 # Raise this with any change to the arrays, hashes or features. Older files then rebuild theirs.
 TABLES_VERSION = 1
 CACHE_LINE, HUGE_PAGE = 64, 2**21
+# A guesser trained on a handful of words must not overrule what was counted.
+ENTRIES_PER_GUESS_WEIGHT = 100
 SPARSE = ("trigrams", "after_word", "after_tag_and_word", "words_after_tag")
 DTYPES: dict[str, Any] = {
     "word_keys": "<i8",
@@ -81,7 +83,7 @@ def word_model_of(arrays: Mapping[str, Array], settings: Settings) -> WordModel:
         vocabulary_of(arrays),
         guesser,
         arrays["state_counts"],
-        float(settings.guess_weight),
+        float(min(settings.guess_weight, len(arrays["profile_tags"]) / ENTRIES_PER_GUESS_WEIGHT)),
         float(tag_ratio),
         min(int(most_tags), tag_count),
     )
