@@ -10,6 +10,7 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 Chars: TypeAlias = NDArray[np.uint32]  # Code points, so that an index is a character offset.
+CACHE_LINE = 64  # Bytes
 
 
 def offsets(lengths: Any) -> Ints:

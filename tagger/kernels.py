@@ -11,6 +11,7 @@ import sys
 import threading
 import zlib
 from collections.abc import Callable
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -20,23 +21,32 @@ Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Importing numba and loading a kernel takes about this long, so until then it is quicker not to.
-INTERPRETER_BUDGET_MICROSECONDS = 300_000
+HELPER_OPTIONS = {"_nrt": False, "forceinline": True}
 
+# Importing numba and loading a kernel takes about this long, so until then it is quicker not to.
+_interpreter_budget = 300_000.0  # Microseconds
 _lock = threading.RLock()
 _unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []
-_interpreted_microseconds = 0.0
 _announced = False
 
 
 def helper(function: Function) -> Function:
-    _unregistered.append((function, {"_nrt": False, "forceinline": True}))
+    _unregistered.append((function, HELPER_OPTIONS))
     return function
 
 
 def routine(function: Function) -> Function:
     _unregistered.append((function, {}))
     return function
+
+
+def prefetch(array: Any, index: Any) -> None:
+    """Once compiled, start bringing `array[index]` into the cache. Any index is harmless."""
+
+
+def select(test: Any, yes: Result, no: Result) -> Result:
+    """Once compiled, a choice without a branch, for a test that the processor cannot predict."""
+    return yes if test else no
 
 
 class Kernel(Generic[Parameters, Result]):
@@ -46,11 +56,11 @@ class Kernel(Generic[Parameters, Result]):
         self, function: Callable[Parameters, Result], one_signature: bool = False, **options: Any
     ) -> None:
         self.function = function
-        self._one_signature, self._options = one_signature, options
-        self._compiled: Callable[Parameters, Result] | None = None
+        self.compiled: Callable[Parameters, Result] = self._first_call
+        self._one_signature, self._options, self._is_loaded = one_signature, options, False
 
     def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
-        return (self._compiled or self._compile(args))(*args, **kwargs)
+        return self.compiled(*args, **kwargs)
 
     def interpreted(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
         with np.errstate(over="ignore"):  # Hashes wrap round on purpose.
@@ -58,21 +68,50 @@ class Kernel(Generic[Parameters, Result]):
 
     def sized(self, microseconds: float) -> Callable[Parameters, Result]:
         """The quicker way to run a job that would take the interpreter this long."""
-        global _interpreted_microseconds
-        if self._compiled:
-            return self._compiled
-        if _interpreted_microseconds + microseconds > INTERPRETER_BUDGET_MICROSECONDS:
-            return self
-        _interpreted_microseconds += microseconds
-        return self.interpreted
+        return self.compiled if self.is_worth_compiling(microseconds) else self.interpreted
 
-    def _compile(self, args: tuple[Any, ...]) -> Callable[Parameters, Result]:
+    def is_worth_compiling(self, microseconds: float) -> bool:
+        """If it is not, the job comes off the interpreter's budget."""
+        global _interpreter_budget
+        if self._is_loaded or microseconds > _interpreter_budget:
+            return True
+        _interpreter_budget -= microseconds
+        return False
+
+    def _first_call(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
         with _lock:
-            if self._compiled is None:
-                compiled = _load_or_compile(self.function, self._options, args)
-                direct = compiled.get_overload(compiled.signatures[0])
-                self._compiled = direct if self._one_signature else compiled
-            return self._compiled
+            if not self._is_loaded:
+                dispatcher = _load_or_compile(self.function, self._options, args)
+                direct = dispatcher.get_overload(dispatcher.signatures[0])
+                self.compiled = direct if self._one_signature else dispatcher
+                self._is_loaded = True
+        return self.compiled(*args, **kwargs)
+
+
+class Pinned(Generic[Result]):
+    """Arrays that many calls share. Handing each over again takes longer than a sentence does."""
+
+    def __init__(self, contents: Result) -> None:
+        self.contents = contents
+
+    @cached_property
+    def native(self) -> Any:
+        """What a compiled kernel takes in its place. It shares the arrays."""
+        return _pinning_kernel()(self.contents)
+
+
+@cache
+def _pinning_kernel() -> Kernel[[Any], Any]:
+    from tagger.extensions import pin
+
+    return Kernel(pin)
+
+
+@cache
+def _extend_numba() -> None:
+    from tagger.extensions import stand_in_for
+
+    stand_in_for(prefetch, select, HELPER_OPTIONS)
 
 
 def kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
@@ -104,6 +143,7 @@ def _load_or_compile(function: Any, own_options: dict[str, Any], args: tuple[Any
         def on_end(self, _: Any) -> None:
             pass
 
+    _extend_numba()
     options: dict[str, Any] = {"error_model": "numpy"}  # No test for zero at each division.
     while _unregistered:
         callee, callee_options = _unregistered.pop()

@@ -4,7 +4,7 @@ import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from itertools import chain, repeat
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -18,7 +18,7 @@ from tagger.model.lookup import FREE, Constraints
 from tagger.model.settings import Settings
 from tagger.model.stored import StoredModel, built_in, open_model
 from tagger.text.batching import as_list, batched
-from tagger.text.spelling import join_tokens
+from tagger.text.spelling import join_sentences, join_tokens
 from tagger.threads import run_in_order
 
 if TYPE_CHECKING:
@@ -107,8 +107,8 @@ class Tagger:
         """The best tagging of one sentence. Fixed tags steer their neighbours."""
         words = tokens if type(tokens) is list else as_list(tokens)
         constraints = None if fixed is None else self._constraints(fixed, len(words))
-        tags, _ = self.decoder.best(join_tokens(words), _one_sentence(len(words)), constraints)
-        return list(zip(words, self.decoder.name_array[tags].tolist(), strict=False))
+        tags = self.decoder.best(join_tokens(words), _one_sentence(len(words)), constraints)
+        return list(zip(words, self.decoder.name_array[tags].tolist()))  # noqa: B905
 
     def tag_sents(
         self, sentences: Iterable[Iterable[str]], *, jobs: int | None = 1
@@ -117,9 +117,8 @@ class Tagger:
         tagged: list[list[tuple[str, str]]] = []
 
         def decode(batch: list[list[str]]) -> tuple[list[list[str]], Ints]:
-            text = join_tokens(list(chain.from_iterable(batch)))
             bounds = offsets(np.fromiter(map(len, batch), np.int64, len(batch)))
-            return batch, self.decoder.best(text, bounds)[0]
+            return batch, self.decoder.best(join_sentences(batch, int(bounds[-1])), bounds)
 
         def pair_up(decoded: tuple[list[list[str]], Ints]) -> None:
             names = iter(self.decoder.name_array[decoded[1]].tolist())

@@ -75,7 +75,7 @@ class HMMTagger:
         bounds = np.unique(np.searchsorted(words, np.append(np.flatnonzero(starts), len(starts))))
         decoder = self.model.default_decoder
         tags = np.full(len(orths), len(decoder.names))
-        tags[words] = decoder.best(Strings.of(texts)[kinds[words]].terminated(), bounds)[0]
+        tags[words] = decoder.best(Strings.of(texts)[kinds[words]].terminated(), bounds)
         values = {TAG: [strings.add(name) for name in (*decoder.names, SPACE_TAG)]}
         if "upos" in decoder.columns:
             values[POS] = [

@@ -52,11 +52,10 @@ def add_known_spellings(
     end: int,
     written: int,
     candidates: Array,
-    size: int,
     as_written: int,
 ) -> tuple[int, int]:
-    """Append the candidates of a word's whole family. Also returns which spellings it lacks."""
-    vocabulary, column = lexicon.model.vocabulary, size
+    """Fill in the candidates of a word's family. Returns how many, and the spellings it lacks."""
+    vocabulary, size = lexicon.model.vocabulary, 0
     family = find(vocabulary.families, hash_folded(SEED, chars, start, end))
     unseen, total, best = IN_LOWER_CASE | WITH_CAPITAL, 0.0, 0.0
     if family == MISSING:
@@ -72,20 +71,20 @@ def add_known_spellings(
         total, best = total + count, max(best, weight * count)
         if vocabulary.listed[word]:
             unseen = 0
-        has_room = size - column <= lexicon.model.most_tags // 2 or size == column
+        has_room = size <= lexicon.model.most_tags // 2
         if has_room and (word == written or weight * count > RAREST_SPELLING * best):
             for known in range(first, last):
                 candidates[size + known - first] = lexicon.candidates[known]
-            size = fold(candidates, column, size, size + last - first, weight)
+            size = fold(candidates, size, size + last - first, weight)
     return size, unseen if total < SETTLED_COUNT else 0
 
 
 @helper
-def fold(candidates: Array, column: int, first_new: int, end: int, weight: float) -> int:
+def fold(candidates: Array, first_new: int, end: int, weight: float) -> int:
     """Weigh a column's new candidates, adding each to any old one with its state."""
     size = first_new
     for new in range(first_new, end):
-        emission, place = weight * np.float64(candidates[new]["emission"]), column
+        emission, place = weight * np.float64(candidates[new]["emission"]), 0
         while place < first_new and candidates[place]["state"] != candidates[new]["state"]:
             place += 1
         if place < first_new:

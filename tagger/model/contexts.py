@@ -13,14 +13,24 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.arrays import Array, Floats
-from tagger.kernels import helper
-from tagger.model.sparse import Sparse, cell_at, cell_from, hashed_cell, share_at
+from tagger.kernels import helper, prefetch
+from tagger.model.sparse import (
+    Sparse,
+    cell_at,
+    cell_from,
+    expect_cell,
+    hashed_cell,
+    hashed_home,
+    share_at,
+)
 
 NO_LEXEME = 0  # For a word and tag never seen together. Its rows are empty.
 
 # Two candidates in a row, b and c, with all that can be known without the state before them.
 LINK = np.dtype(
     [
+        ("earlier", "<u4"),  # Where they are among the candidates.
+        ("later", "<u4"),
         ("emission", "<f4"),  # P(w | v b c)
         ("bigram", "<f4"),  # P(c | b)
         ("word_share", "<f4"),  # P(c | v b) = word_share + word_backoff · P(c | a b)
@@ -28,6 +38,8 @@ LINK = np.dtype(
         ("state", "<u4"),  # c
         ("after_tag", "<u4"),  # Its cells in `words_after_tag` and `after_word`.
         ("after_word", "<u4"),
+        ("pair_home", "<u4"),  # Where to look in `word_pairs`, and what for.
+        ("pair_check", "<i4"),
         ("trigram_row", "<u4"),  # For the transition after it: its row of `trigrams`,
         ("next_base", "<u4"),  # and the head of its row of `after_tag_and_word`.
         ("next_backoff", "<f4"),
@@ -47,32 +59,52 @@ class Contexts(NamedTuple):
     word_pair_backoffs: Floats  # [cell of `after_word`]
 
 
+# The tables are larger than the cache, so a link is made in steps. Each step asks for what
+# the next will read, and is taken for all of a sentence's links in turn.
+
+
+@helper
+def expect_rows(contexts: Contexts, candidate: Any) -> None:
+    prefetch(contexts.words_after_tag.rows, candidate["lexeme"])
+    prefetch(contexts.after_word.rows, candidate["lexeme"])
+
+
+@helper
+def expect_cells(contexts: Contexts, earlier: Any, later: Any) -> None:
+    b, c = int(np.int64(earlier["state"])), int(np.int64(later["state"]))
+    expect_cell(contexts.words_after_tag, later["lexeme"], b >> 1)
+    expect_cell(contexts.after_word, earlier["lexeme"], c)
+
+
 @helper
 def locate(link: Any, contexts: Contexts, earlier: Any, later: Any) -> None:
-    """Begin the link between two candidates: find its cells. `weigh` then reads them.
-
-    Tables are larger than the cache. In two short steps with no branches, many reads overlap.
-    """
     b, v_lexeme = int(np.int64(earlier["state"])), int(np.int64(earlier["lexeme"]))
     c, w_lexeme = int(np.int64(later["state"])), int(np.int64(later["lexeme"]))
-    link["state"], link["trigram_row"] = c, (b >> 1) * len(contexts.bigrams) + c
-    link["after_tag"] = cell_at(contexts.words_after_tag, w_lexeme, b >> 1)
-    link["after_word"] = cell_at(contexts.after_word, v_lexeme, c)
-    link["bigram"] = contexts.bigrams[np.uint64(b), np.uint64(c)]
-    link["word_backoff"] = contexts.after_word.rows[np.uint64(v_lexeme)]["backoff"]
+    after_tag = cell_at(contexts.words_after_tag, w_lexeme, b >> 1)
+    after_word = cell_at(contexts.after_word, v_lexeme, c)
+    pair_home, pair_check = hashed_home(contexts.word_pairs, after_word, after_tag)
+    prefetch(contexts.word_pairs, pair_home)
+    prefetch(contexts.word_pair_backoffs, after_word)
+    prefetch(contexts.after_tag_and_word.rows, after_tag)
     backoff = contexts.tag_pair_backoffs[np.uint64(b >> 1), np.uint64(c >> 1)]
-    link["emission"] = backoff * later["emission"]
+    share = share_at(contexts.words_after_tag.cells, after_tag)
+    link["emission"] = share + backoff * later["emission"]
+    link["bigram"] = contexts.bigrams[np.uint64(b), np.uint64(c)]
+    link["word_share"] = share_at(contexts.after_word.cells, after_word)
+    link["word_backoff"] = contexts.after_word.rows[np.uint64(v_lexeme)]["backoff"]
+    link["state"], link["trigram_row"] = c, (b >> 1) * len(contexts.bigrams) + c
+    link["after_tag"], link["after_word"] = after_tag, after_word
+    link["pair_home"], link["pair_check"] = pair_home, pair_check
 
 
 @helper
 def weigh(link: Any, contexts: Contexts) -> None:
-    after_tag, after_word = int(np.int64(link["after_tag"])), int(np.int64(link["after_word"]))
-    link["word_share"] = share_at(contexts.after_word.cells, after_word)
-    emission = share_at(contexts.words_after_tag.cells, after_tag) + link["emission"]
-    pair = share_at(contexts.word_pairs, hashed_cell(contexts.word_pairs, after_word, after_tag))
-    link["emission"] = pair + contexts.word_pair_backoffs[np.uint64(after_word)] * emission
-    row = contexts.after_tag_and_word.rows[np.uint64(after_tag)]
+    pair = hashed_cell(contexts.word_pairs, int(np.int64(link["pair_home"])), link["pair_check"])
+    backoff = contexts.word_pair_backoffs[link["after_word"]]
+    link["emission"] = share_at(contexts.word_pairs, pair) + backoff * link["emission"]
+    row = contexts.after_tag_and_word.rows[link["after_tag"]]
     link["next_base"], link["next_backoff"] = row["base"], row["backoff"]
+    prefetch(contexts.after_tag_and_word.cells, row["base"])
 
 
 @helper

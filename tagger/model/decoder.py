@@ -8,15 +8,17 @@ import numpy as np
 
 from tagger.arrays import Flags, Floats, Ints, frozen
 from tagger.errors import TaggerError
-from tagger.model.decoding import Analysis, Tables, analyse, best_tags
+from tagger.model.decoding import Analysis, analyse, best_tags
 from tagger.model.file import Header
 from tagger.model.lookup import FREE, Constraints
-from tagger.text.characters import code_points
+from tagger.model.workspaces import Workspaces
+from tagger.text.characters import utf_32
 from tagger.text.spelling import standard_characters
 from tagger.text.strings import SEPARATOR
 
 INTERPRETED_MICROSECONDS = 25  # For a character.
 UNCONSTRAINED = Constraints(frozen([], np.int64), frozen([[False]]))
+UNWANTED = np.zeros(0, bool)
 
 
 class Tagging(NamedTuple):
@@ -34,11 +36,11 @@ class Decoder:
     def __init__(
         self,
         header: Header,
-        tables: Tables,
+        workspaces: Workspaces,
         tagset: str | None = None,
         lexicon: Mapping[str, Iterable[str]] | None = None,
     ) -> None:
-        self.header, self.tables = header, tables
+        self.header, self.tables, self._run = header, workspaces.tables, workspaces.run
         self.tagset = tagset or header.tagsets[0]
         if self.tagset not in header.tagsets:
             has = " and ".join(header.tagsets)
@@ -57,12 +59,13 @@ class Decoder:
         }
         rows: dict[frozenset[str], int] = {}
         self._lexicon_rows: dict[str, int] = {}
-        self._lexicon_masks: list[Flags] = []
+        masks: list[Flags] = []
         for word, tags in self.lexicon.items():
             row = rows.setdefault(frozenset(tags), len(rows))
-            if row == len(self._lexicon_masks):
-                self._lexicon_masks.append(self.mask(tags, f"the lexicon gives {word!r}"))
+            if row == len(masks):
+                masks.append(self.mask(tags, f"the lexicon gives {word!r}"))
             self._lexicon_rows[standard_characters(word)] = row
+        self._lexicon_masks = frozen(masks)
 
     def mask(self, names: Sequence[str], who: str, tagset: str | None = None) -> Flags:
         """Which tags have one of these names."""
@@ -75,22 +78,26 @@ class Decoder:
             raise TaggerError(f"{who} no tags")
         return np.array([name in names for name in column])
 
-    def best(self, text: str, bounds: Ints, fixed: Constraints | None = None) -> tuple[Ints, Flags]:
-        text = standard_characters(text)
-        run = best_tags.sized(INTERPRETED_MICROSECONDS * len(text))
-        return run(self.tables, code_points(text), bounds, self._constraints(text, fixed))
+    def best(
+        self, text: str, bounds: Ints, fixed: Constraints | None = None, guessed: Flags = UNWANTED
+    ) -> Ints:
+        """The tags. It also fills in `guessed`, if given one with an item for each token."""
+        text, tags = standard_characters(text), np.empty(bounds[-1], np.int64)
+        cost, constraints = INTERPRETED_MICROSECONDS * len(text), self._constraints(text, fixed)
+        self._run(best_tags, cost, utf_32(text), bounds, constraints, tags, guessed)
+        return tags
 
     def analyse(
         self, text: str, bounds: Ints, fixed: Constraints | None = None, *, tempered: bool = True
     ) -> Analysis:
-        text = standard_characters(text)
-        run = analyse.sized(2 * INTERPRETED_MICROSECONDS * len(text))
-        power = self.power if tempered else 1.0
-        return run(self.tables, code_points(text), bounds, self._constraints(text, fixed), power)
+        text, power = standard_characters(text), self.power if tempered else 1.0
+        cost, constraints = 2 * INTERPRETED_MICROSECONDS * len(text), self._constraints(text, fixed)
+        return self._run(analyse, cost, utf_32(text), bounds, constraints, power)
 
     def tag(self, text: str, bounds: Ints, fixed: Constraints | None, confidence: bool) -> Tagging:
         if not confidence:
-            return Tagging(*self.best(text, bounds, fixed))
+            guessed = np.empty(bounds[-1], bool)
+            return Tagging(self.best(text, bounds, fixed, guessed), guessed)
         tags, guessed, rows, _, _ = self.analyse(text, bounds, fixed)
         agrees = self.label_of[rows["tag"]] == self.label_of[tags][rows["token"]]
         shares = np.bincount(rows["token"], rows["probability"] * agrees, len(tags))
@@ -106,5 +113,5 @@ class Decoder:
         masks = self._lexicon_masks
         if fixed is not None:  # A tag fixed for this one token comes before the lexicon.
             choices = np.where(fixed.choices == FREE, choices, fixed.choices + len(masks))
-            masks = [*masks, *fixed.allowed]
-        return Constraints(frozen(choices), frozen(masks))
+            masks = frozen(np.concatenate([masks, fixed.allowed]))
+        return Constraints(frozen(choices), masks)

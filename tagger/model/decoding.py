@@ -5,20 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Chars, Flags, Floats, Ints
+from tagger.arrays import Array, Flags, Floats, Ints
 from tagger.kernels import fixed_kernel, helper
-from tagger.model.candidates import Lexicon
-from tagger.model.contexts import Contexts
 from tagger.model.lattice import EDGE, FULL, Lattice, new_lattice, set_links, sweep, trace_back
 from tagger.model.lookup import Columns, Constraints, look_up, width_of
+from tagger.model.workspaces import Workspace
 
 POSTERIOR = np.dtype([("token", "<i8"), ("tag", "<i8"), ("probability", "<f8")])
-
-
-class Tables(NamedTuple):
-    lexicon: Lexicon
-    contexts: Contexts
-    beam: float
 
 
 class Analysis(NamedTuple):
@@ -31,25 +24,36 @@ class Analysis(NamedTuple):
 
 @fixed_kernel
 def best_tags(
-    tables: Tables, chars: Chars, bounds: Ints, constraints: Constraints
-) -> tuple[Ints, Flags]:
-    """The Viterbi tag of each NUL-ended token, and whether the token was guessed."""
-    columns = look_up(tables.lexicon, chars, bounds, constraints)
-    lattice, tags = new_lattice(columns, bounds, False), np.empty(bounds[-1], np.int64)
+    workspace: Workspace,
+    text: bytes,
+    bounds: Ints,
+    constraints: Constraints,
+    tags: Ints,
+    guessed: Flags,
+) -> None:
+    """Fill in the Viterbi tag of each NUL-ended token of UTF-32 text, and whether it was guessed.
+
+    `guessed` may be empty. Returning an array would cost as much as tagging two tokens.
+    """
+    (lexicon, contexts, beam), memo = workspace.contents
+    columns = look_up(lexicon, memo, np.frombuffer(text, np.uint32), bounds, constraints)
+    lattice = new_lattice(columns, bounds, False)
     for sentence in range(len(bounds) - 1):
         first, last = int(bounds[sentence]), int(bounds[sentence + 1])
-        set_links(tables.contexts, columns, first, last, lattice)
-        final_link = sweep(tables.contexts, columns, first, last, tables.beam, lattice)
+        set_links(contexts, columns, first, last, lattice)
+        final_link = sweep(contexts, columns, first, last, beam, lattice)
         trace_back(lattice, final_link, first, last, tags)
-    return tags, columns.guessed
+    for token in range(len(guessed)):
+        guessed[token] = columns.guessed[token]
 
 
 @fixed_kernel
 def analyse(
-    tables: Tables, chars: Chars, bounds: Ints, constraints: Constraints, power: float
+    workspace: Workspace, text: bytes, bounds: Ints, constraints: Constraints, power: float
 ) -> Analysis:
     """As `best_tags`, with probabilities. For those, each path's weight is raised to `power`."""
-    columns = look_up(tables.lexicon, chars, bounds, constraints)
+    (lexicon, contexts, beam), memo = workspace.contents
+    columns = look_up(lexicon, memo, np.frombuffer(text, np.uint32), bounds, constraints)
     lattice, tags = new_lattice(columns, bounds, True), np.empty(bounds[-1], np.int64)
     posteriors = np.empty(int(np.int64((columns.ends - columns.starts).sum())), POSTERIOR)
     log_weights, size = np.empty(len(bounds) - 1), 0
@@ -57,8 +61,8 @@ def analyse(
     for sentence in range(len(bounds) - 1):
         first, last = int(bounds[sentence]), int(bounds[sentence + 1])
         while True:
-            set_links(tables.contexts, columns, first, last, lattice)
-            final_link = sweep(tables.contexts, columns, first, last, tables.beam, lattice)
+            set_links(contexts, columns, first, last, lattice)
+            final_link = sweep(contexts, columns, first, last, beam, lattice)
             if final_link != FULL:
                 break
             weights = np.empty(2 * len(weights))

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Array, Floats, Ints, frozen
-from tagger.kernels import helper
+from tagger.arrays import CACHE_LINE, Array, Floats, Ints, frozen
+from tagger.kernels import helper, prefetch
 from tagger.model.features import Features
-from tagger.text.hashing import MISSING, Index, find
+from tagger.text.hashing import MISSING, Index, find_all
 
 LANES = 32  # Rows of weights are padded to a multiple of this, so that all adding is SIMD.
 # exp(-x), by steps. It stops short of zero, so that any tag can be imposed on any word.
@@ -31,11 +31,14 @@ def guess(guesser: Guesser, features: Features, scores: Floats, tag_count: int) 
     """Leave the probabilities in `scores[:tag_count]`. It is as long as a row of weights."""
     for tag in range(len(scores)):
         scores[tag] = 0.0
-    for feature in range(features.size[0]):  # First, so that these reads overlap.
-        features.keys[feature] = find(guesser.features, int(features.keys[feature]))
-    for feature in range(features.size[0]):
-        if features.keys[feature] != MISSING:
-            add_row(scores, guesser.weights[features.keys[feature]], features.values[feature])
+    rows = features.keys[: features.size[0]]
+    find_all(guesser.features, rows)
+    for feature in range(len(rows)):
+        for tag in range(0, len(scores), CACHE_LINE):
+            prefetch(guesser.weights[rows[feature]], tag)
+    for feature in range(len(rows)):
+        if rows[feature] != MISSING:
+            add_row(scores, guesser.weights[rows[feature]], features.values[feature])
     softmax(scores[:tag_count], guesser.scale)
 
 

@@ -9,8 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.arrays import Array, Floats, Ints
-from tagger.kernels import helper, routine
-from tagger.model.contexts import LINK, Contexts, locate, transition, weigh
+from tagger.kernels import helper, routine, select
+from tagger.model.contexts import (
+    LINK,
+    Contexts,
+    expect_cells,
+    expect_rows,
+    locate,
+    transition,
+    weigh,
+)
 from tagger.model.lookup import Columns, width_of
 
 EDGE = np.dtype([("source", "<u4"), ("target", "<u4"), ("transition", "<f8")])
@@ -56,8 +64,10 @@ def set_links(
     contexts: Contexts, columns: Columns, first: int, last: int, lattice: Lattice
 ) -> None:
     """For the tokens `first:last`. Those of a position are in order of the earlier candidate."""
-    candidates = columns.candidates
-    locate(lattice.links[0], contexts, candidates[0], candidates[0])
+    candidates, links = columns.candidates, lattice.links
+    for token in range(first, last):
+        expect_rows(contexts, candidates[columns.starts[np.uint64(token)]])
+    links[0]["earlier"], links[0]["later"] = 0, 0
     count, before, before_end = 1, 0, 1
     for token in range(first, last + 1):
         lattice.link_bounds[np.uint64(token - first)] = count
@@ -68,16 +78,19 @@ def set_links(
         # One loop, not two: each loop of changing length costs a mispredicted branch.
         later = start
         while before < before_end:
-            b, c = candidates[np.uint64(before)], candidates[np.uint64(later)]
-            locate(lattice.links[np.uint64(count)], contexts, b, c)
+            links[np.uint64(count)]["earlier"], links[np.uint64(count)]["later"] = before, later
+            expect_cells(contexts, candidates[np.uint64(before)], candidates[np.uint64(later)])
             count += 1
-            wraps = int(later + 1 == end)
-            before, later = before + wraps, later + 1 - wraps * (end - start)
+            wraps = later + 1 == end
+            before, later = before + wraps, select(wraps, start, later + 1)
         before, before_end = start, end
     lattice.link_bounds[last - first + 1] = count
-    for link in range(count):
-        weigh(lattice.links[np.uint64(link)], contexts)
-        lattice.scores[np.uint64(link)], lattice.best_sources[np.uint64(link)] = 0.0, 0
+    for number in range(count):
+        link = links[np.uint64(number)]
+        locate(link, contexts, candidates[link["earlier"]], candidates[link["later"]])
+    for number in range(count):
+        weigh(links[np.uint64(number)], contexts)
+        lattice.scores[np.uint64(number)], lattice.best_sources[np.uint64(number)] = 0.0, 0
 
 
 @helper
@@ -102,7 +115,7 @@ def sweep(
         for source in range(layer, start):
             live[np.uint64(alive), 0], live[np.uint64(alive), 1] = source, candidate
             alive += int(scores[np.uint64(source)] > floor)
-            candidate = (candidate + 1) * int(candidate + 1 < previous_width)
+            candidate = select(candidate + 1 < previous_width, candidate + 1, 0)
         edge_bounds[position] = edge_count
         if len(edges) and edge_count + alive * width > len(edges):
             return FULL
@@ -114,15 +127,15 @@ def sweep(
             moved = transition(contexts, links[np.uint64(source)], link)
             score = scores[np.uint64(source)] * (np.float64(moved) * np.float64(link["emission"]))
             old, old_source = scores[np.uint64(target)], best_sources[np.uint64(target)]
-            best_sources[np.uint64(target)] = old_source + (source - old_source) * int(score > old)
+            best_sources[np.uint64(target)] = select(score > old, source, old_source)
             scores[np.uint64(target)] = score if score > old else old
             best = score if score > best else best
             if len(edges):
                 edge = edges[edge_count]
                 edge["source"], edge["target"], edge["transition"] = source, target, moved
                 edge_count += 1
-            wraps = int(candidate + 1 == width)
-            index, candidate = index + wraps, (candidate + 1) * (1 - wraps)
+            wraps = candidate + 1 == width
+            index, candidate = index + wraps, select(wraps, 0, candidate + 1)
         layer, previous_width = start, width
     edge_bounds[last - first + 1] = edge_count
     final = layer

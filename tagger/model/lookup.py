@@ -1,11 +1,11 @@
 """From tokens to the columns of the lattice: the candidates of each."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tagger.arrays import Array, Chars, Flags, Ints
-from tagger.kernels import helper, routine
+from tagger.kernels import helper, prefetch, routine
 from tagger.model.candidates import CANDIDATE, Lexicon, Scratch, add_candidates, new_scratch
 from tagger.model.cases import (
     IN_LOWER_CASE,
@@ -17,13 +17,17 @@ from tagger.model.cases import (
     recase,
 )
 from tagger.model.contexts import NO_LEXEME
+from tagger.model.memo import Memo, expect, recall, remember
 from tagger.model.vocabulary import is_capitalised
 from tagger.text.characters import LOWER, UPPER
-from tagger.text.hashing import MISSING, find, intern, mix, slot_mask
+from tagger.text.hashing import MISSING, find_all, mix
 from tagger.text.spelling import Spellings, respell
 
 FREE = -1  # A token that may take any tag.
 _AS_WRITTEN = 4  # Beside IN_LOWER_CASE and WITH_CAPITAL.
+_NO_CHARACTER = 1 << 32  # Sets what is added to a token's key apart from a longer token's.
+# A token whose column the lexicon does not have ready.
+PENDING = np.dtype([(name, "<i8") for name in ("token", "word", "choice", "case_weight", "key")])
 
 
 class Constraints(NamedTuple):
@@ -46,7 +50,9 @@ def width_of(columns: Columns, token: int) -> int:
 
 
 @routine
-def look_up(lexicon: Lexicon, chars: Chars, bounds: Ints, constraints: Constraints) -> Columns:
+def look_up(
+    lexicon: Lexicon, memo: Memo, chars: Chars, bounds: Ints, constraints: Constraints
+) -> Columns:
     spellings, tokens = respell(chars, bounds), bounds[-1]
     most = lexicon.model.most_tags
     columns = Columns(
@@ -59,13 +65,13 @@ def look_up(lexicon: Lexicon, chars: Chars, bounds: Ints, constraints: Constrain
     boundary = columns.candidates[0]
     boundary["state"], boundary["lexeme"] = len(lexicon.model.state_counts) - 1, NO_LEXEME
     boundary["emission"] = 1.0
-    left = np.empty((tokens, 3), np.int32)
-    size, count = _copy_known(lexicon, spellings, bounds, constraints, columns, left)
+    words, pending = spellings.keys.copy(), np.empty(tokens, PENDING)
+    find_all(lexicon.model.vocabulary.words, words)
+    size, count = _copy_known(lexicon, spellings, words, bounds, constraints, columns, pending)
     if count:
-        slots, keys = np.full(slot_mask(count) + 1, MISSING, np.int32), np.empty(count, np.int64)
         scratch = new_scratch(lexicon.model)
-        _work_out(
-            lexicon, spellings, constraints, columns, size, left[:count], slots, keys, scratch
+        _fill_pending(
+            lexicon, memo, spellings, constraints, columns, size, pending[:count], scratch
         )
     return columns
 
@@ -74,21 +80,19 @@ def look_up(lexicon: Lexicon, chars: Chars, bounds: Ints, constraints: Constrain
 def _copy_known(
     lexicon: Lexicon,
     spellings: Spellings,
+    words: Ints,
     bounds: Ints,
     constraints: Constraints,
     columns: Columns,
-    left: Ints,
+    pending: Array,
 ) -> tuple[int, int]:
-    """Fill the columns that the lexicon has ready. Returns the candidates used and the tokens left.
-
-    Each of those gets a row of `left`: its place, its word and its sentence's `case_weight`.
-    """
-    # A loop to itself, so that its reads from the large tables overlap.
-    for token in range(bounds[-1]):
-        word = find(lexicon.model.vocabulary.words, int(spellings.keys[token]))
-        left[token, 1], columns.guessed[token] = word, word == MISSING
+    """Fill the columns that the lexicon has ready. Returns the candidates and `pending` used."""
+    for token in range(len(words)):  # A loop to itself, so that its waits for memory overlap.
+        word = int(words[token])
+        columns.guessed[token] = word == MISSING
         columns.starts[token] = lexicon.bounds[np.uint64(max(word, 0))]
         columns.ends[token] = lexicon.bounds[np.uint64(word + 1)]
+        prefetch(lexicon.candidates, columns.starts[token])
     size, count = 1, 0
     for sentence in range(len(bounds) - 1):
         first, last = int(bounds[sentence]), int(bounds[sentence + 1])
@@ -96,10 +100,11 @@ def _copy_known(
         for token in range(first, last):
             place = np.uint64(token)
             any_case = weight != TRUSTED and spellings.kinds[place] & (UPPER | LOWER) != 0
-            is_fixed = len(constraints.choices) and constraints.choices[place] != FREE
-            if columns.guessed[place] or any_case or is_fixed:
-                left[count, 0], left[count, 1] = token, left[token, 1]
-                left[count, 2] = weight if any_case and not is_fixed else TRUSTED
+            choice = int(constraints.choices[place]) if len(constraints.choices) else FREE
+            if columns.guessed[place] or any_case or choice != FREE:
+                own = pending[count]
+                own["token"], own["word"], own["choice"] = token, words[place], choice
+                own["case_weight"] = weight if any_case and choice == FREE else TRUSTED
                 count += 1
                 continue
             known, end = int(np.int64(columns.starts[place])), int(np.int64(columns.ends[place]))
@@ -112,48 +117,63 @@ def _copy_known(
 
 
 @helper
-def _work_out(
+def _fill_pending(
     lexicon: Lexicon,
+    memo: Memo,
     spellings: Spellings,
     constraints: Constraints,
     columns: Columns,
     size: int,
-    left: Ints,
-    slots: Ints,
-    keys: Ints,
+    pending: Array,
     scratch: Scratch,
 ) -> None:
-    """Fill the other columns. Tokens that are alike share one."""
-    chars, candidates, distinct = spellings.chars, columns.candidates, 0
-    for row in range(len(left)):
-        token, word, as_written = int(left[row, 0]), int(left[row, 1]), int(left[row, 2])
-        choice = int(constraints.choices[token]) if len(constraints.choices) else FREE
-        key = mix(int(spellings.keys[token]), (choice + 1) << 8 | as_written)
-        place = intern(slots, keys, distinct, key)
-        if place < distinct:
-            twin = left[place, 0]
-            columns.starts[token], columns.ends[token] = columns.starts[twin], columns.ends[twin]
-            columns.guessed[token] = columns.guessed[twin]
-            continue
-        left[distinct, 0] = token  # The rows before this one are done with.
-        distinct += 1
-        start, end = int(spellings.starts[token]), int(spellings.starts[token + 1]) - 1
-        column, wanted, capitalised = size, _AS_WRITTEN, is_capitalised(chars, start, end)
-        if as_written != TRUSTED:
-            size, wanted = add_known_spellings(
-                lexicon, chars, start, end, word, candidates, size, as_written
+    for row in range(len(pending)):
+        own = pending[row]
+        key = mix(int(spellings.keys[own["token"]]), _NO_CHARACTER | int(own["case_weight"]))
+        for tag in range(0 if own["choice"] == FREE else constraints.allowed.shape[1]):
+            if constraints.allowed[own["choice"], tag]:
+                key = mix(key, _NO_CHARACTER | tag)
+        own["key"] = key
+        expect(memo, key)
+    for row in range(len(pending)):
+        own, column = pending[row], columns.candidates[size:]
+        token, key = int(own["token"]), int(own["key"])
+        width, guessed = recall(memo, key, column)
+        if not width:
+            allowed = constraints.allowed[max(own["choice"], 0)]
+            allowed = allowed[: 0 if own["choice"] == FREE else len(allowed)]
+            width, guessed = _work_out(lexicon, spellings, own, allowed, scratch, column)
+            remember(memo, key, column, width, guessed)
+        columns.starts[token], columns.ends[token] = size, size + width
+        columns.guessed[token], size = guessed, size + width
+
+
+@helper
+def _work_out(
+    lexicon: Lexicon,
+    spellings: Spellings,
+    pending: Any,
+    allowed: Flags,
+    scratch: Scratch,
+    column: Array,
+) -> tuple[int, bool]:
+    """Fill a column. Returns its width, and whether the model has never seen the word."""
+    chars, token = spellings.chars, int(pending["token"])
+    word, as_written = int(pending["word"]), int(pending["case_weight"])
+    start, end = int(spellings.starts[token]), int(spellings.starts[token + 1]) - 1
+    width, wanted, guessed = 0, _AS_WRITTEN, word == MISSING
+    if as_written != TRUSTED:
+        width, wanted = add_known_spellings(lexicon, chars, start, end, word, column, as_written)
+        guessed, word = width == 0, MISSING
+    capitalised = is_capitalised(chars, start, end)
+    for spelling in (_AS_WRITTEN, IN_LOWER_CASE, WITH_CAPITAL):
+        if wanted & spelling:
+            weight = 1.0
+            if spelling != _AS_WRITTEN:
+                recase(chars, start, end, spelling == WITH_CAPITAL)
+                weight = 1.0 if (spelling == WITH_CAPITAL) == capitalised else 1 / as_written
+            grown = add_candidates(
+                lexicon.model, scratch, chars, start, end, word, allowed, column, width
             )
-            columns.guessed[token], word = size == column, MISSING
-        allowed = constraints.allowed[max(choice, 0)]
-        allowed = allowed[: 0 if choice == FREE else len(allowed)]
-        for spelling in (_AS_WRITTEN, IN_LOWER_CASE, WITH_CAPITAL):
-            if wanted & spelling:
-                weight = 1.0
-                if spelling != _AS_WRITTEN:
-                    recase(chars, start, end, spelling == WITH_CAPITAL)
-                    weight = 1.0 if (spelling == WITH_CAPITAL) == capitalised else 1 / as_written
-                grown = add_candidates(
-                    lexicon.model, scratch, chars, start, end, word, allowed, candidates, size
-                )
-                size = fold(candidates, column, size, grown, weight)
-        columns.starts[token], columns.ends[token] = column, size
+            width = fold(column, width, grown, weight)
+    return width, guessed

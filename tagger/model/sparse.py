@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.arrays import Array, Flags, Floats, Ints, frozen, offsets
-from tagger.kernels import helper, kernel
+from tagger.kernels import helper, kernel, prefetch, select
 from tagger.text.hashing import MULTIPLIER
 
 ROW = np.dtype([("base", "<u4"), ("backoff", "<f4")])
@@ -30,9 +30,13 @@ def cell_at(table: Sparse, row: int, column: int) -> int:
 
 
 @helper
+def expect_cell(table: Sparse, row: int, column: int) -> None:
+    prefetch(table.cells, int(table.rows[np.uint64(row)]["base"]) + column)
+
+
+@helper
 def cell_from(table: Sparse, row: int, base: int, column: int) -> int:
-    """A product, since a branch here could not be predicted."""
-    return (base + column) * int(table.cells[np.uint64(base + column)]["owner"] == row)
+    return select(table.cells[np.uint64(base + column)]["owner"] == row, base + column, EMPTY)
 
 
 @helper
@@ -41,12 +45,16 @@ def share_at(cells: Array, cell: int) -> Any:
 
 
 @helper
-def hashed_cell(cells: Array, row: int, column: int) -> int:
+def hashed_home(cells: Array, row: int, column: int) -> tuple[int, int]:
     """For a table too wide to slide. A cell is in one of two places, and holds part of its hash."""
     home, check = _hashed(np.uint64(row), np.uint64(column), np.uint64(len(cells) - 2))
-    place = int(home) * int(min(row, column) != EMPTY)  # No such cell, so stay in the cache.
-    first = place * int(cells[np.uint64(place)]["owner"] == check)
-    return max(first, (place + 1) * int(cells[np.uint64(place + 1)]["owner"] == check))
+    return select(min(row, column) != EMPTY, int(home), EMPTY), int(check)
+
+
+@helper
+def hashed_cell(cells: Array, place: int, check: int) -> int:
+    first = select(cells[np.uint64(place)]["owner"] == check, place, EMPTY)
+    return select(cells[np.uint64(place + 1)]["owner"] == check, place + 1, first)
 
 
 @helper

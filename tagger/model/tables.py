@@ -5,20 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from tagger.arrays import Array, frozen, offsets
+from tagger.arrays import CACHE_LINE, Array, frozen, offsets
 from tagger.model.candidates import CANDIDATE, Lexicon, WordModel
 from tagger.model.contexts import Contexts
-from tagger.model.decoding import Tables
 from tagger.model.features import LONGEST_ENDING
 from tagger.model.guesser import Guesser, padded
 from tagger.model.settings import Settings
 from tagger.model.sparse import CELL, ROW, Sparse, is_sound
 from tagger.model.vocabulary import Vocabulary
+from tagger.model.workspaces import Tables
 from tagger.text.hashing import build_index
 
 # Raise this with any change to the arrays, hashes or features. Older files then rebuild theirs.
 TABLES_VERSION = 1
-CACHE_LINE, HUGE_PAGE = 64, 2**21
+HUGE_PAGE = 2**21
 # A guesser trained on a handful of words must not overrule what was counted.
 ENTRIES_PER_GUESS_WEIGHT = 100
 SPARSE = ("trigrams", "after_word", "after_tag_and_word", "words_after_tag")

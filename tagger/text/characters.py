@@ -17,8 +17,12 @@ CASED_END = 0x2000  # Latin, Greek, Cyrillic, Armenian and Georgian all lie belo
 LAST_KIND = 0xFFFF  # Stands for everything above it too.
 
 
+def utf_32(text: str) -> bytes:
+    return codecs.utf_32_le_encode(text, "surrogatepass")[0]
+
+
 def code_points(text: str) -> Chars:
-    return np.frombuffer(codecs.utf_32_le_encode(text, "surrogatepass")[0], np.uint32)
+    return np.frombuffer(utf_32(text), np.uint32)
 
 
 def to_text(chars: Chars) -> str:

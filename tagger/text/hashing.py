@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.arrays import Chars, Ints, frozen
-from tagger.kernels import helper
+from tagger.kernels import helper, prefetch
 
 SEED = 0x2545F4914F6CDD1D
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # The golden ratio, which spreads bits upwards.
@@ -66,13 +66,29 @@ def slot_mask(count: int) -> int:
 
 
 @helper
+def _home_of(index: Index, key: int) -> int:
+    return (key >> SLOT_SHIFT) & index.mask
+
+
+@helper
 def find(index: Index, key: int) -> int:
-    slot = (key >> SLOT_SHIFT) & index.mask
+    slot = _home_of(index, key)
     while True:
         found = int(index.slots[np.uint64(slot)])
         if found == MISSING or index.keys[np.uint64(found)] == key:
             return found
         slot += 1
+
+
+@helper
+def find_all(index: Index, keys: Ints) -> None:
+    """Replace each key by its position. In three passes, so that the waits for memory overlap."""
+    for place in range(len(keys)):
+        prefetch(index.slots, _home_of(index, int(keys[place])))
+    for place in range(len(keys)):
+        prefetch(index.keys, index.slots[np.uint64(_home_of(index, int(keys[place])))])
+    for place in range(len(keys)):
+        keys[place] = find(index, int(keys[place]))
 
 
 @helper

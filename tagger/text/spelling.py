@@ -6,6 +6,8 @@ with unseen ones and keeps people's details out of model files.
 
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -104,6 +106,15 @@ def join_tokens(tokens: Sequence[str]) -> str:
     if text.count(SEPARATOR) >= len(tokens):
         return "".join(token.replace(SEPARATOR, " ") + SEPARATOR for token in tokens)
     return text + SEPARATOR
+
+
+def join_sentences(sentences: Sequence[Sequence[str]], tokens: int) -> str:
+    """As `join_tokens` for all their `tokens` tokens."""
+    with suppress(TypeError):
+        text = SEPARATOR.join(map(SEPARATOR.join, sentences)) + SEPARATOR
+        if text.count(SEPARATOR) == tokens:
+            return text
+    return join_tokens(list(chain.from_iterable(sentences)))
 
 
 def standard_characters(text: str) -> str:

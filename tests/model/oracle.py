@@ -8,6 +8,7 @@ import numpy as np
 from tagger.model.contexts import LINK, locate, transition, weigh
 from tagger.model.decoder import UNCONSTRAINED
 from tagger.model.lookup import look_up
+from tagger.model.memo import new_memo
 from tagger.text.characters import code_points
 from tagger.text.spelling import join_tokens
 
@@ -62,7 +63,7 @@ def columns_of(model, words, constraints=UNCONSTRAINED):
     with np.errstate(over="ignore"):
         chars, bounds = code_points(join_tokens(words)), np.array([0, len(words)])
         starts, ends, candidates, _ = look_up(
-            model.stored.tables.lexicon, chars, bounds, constraints
+            model.stored.tables.lexicon, new_memo(), chars, bounds, constraints
         )
     own = [candidates[start:end] for start, end in zip(starts, ends, strict=True)]
     return [candidates[:1], candidates[:1], *own, candidates[:1]]

@@ -8,10 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagger import Pruning, Settings, Tagger
+from tagger.kernels import Pinned
 from tagger.model import sparse
-from tagger.model.decoder import UNCONSTRAINED
+from tagger.model.decoder import UNCONSTRAINED, Decoder
 from tagger.model.decoding import analyse, best_tags
-from tagger.text.characters import code_points
+from tagger.model.memo import new_memo
+from tagger.model.workspaces import Workspaces
+from tagger.text.characters import utf_32
 from tagger.text.spelling import join_tokens
 from tests.model.oracle import EDGE, Definition, all_paths, columns_of, edge
 
@@ -106,12 +109,29 @@ def test_every_algorithm_equals_enumeration(corpus, words):
 )
 def test_compiled_and_interpreted_agree(english, text):
     words = text.split()
-    arguments = (
-        english.stored.tables,
-        code_points(join_tokens(words)),
-        np.array([0, len(words)]),
-        UNCONSTRAINED,
-    )
-    np.testing.assert_array_equal(best_tags(*arguments), best_tags.interpreted(*arguments))
-    compiled, plain = analyse(*arguments, 0.7), analyse.interpreted(*arguments, 0.7)
+    arguments = utf_32(join_tokens(words)), np.array([0, len(words)]), UNCONSTRAINED
+    one, other = (Pinned((english.stored.tables, new_memo())) for _ in range(2))
+    compiled = analyse(one.native, *arguments, 0.7)
+    plain = analyse.interpreted(other, *arguments, 0.7)
     np.testing.assert_allclose(compiled.posteriors.tolist(), plain.posteriors.tolist(), rtol=1e-9)
+    for run, workspace in [(best_tags, one.native), (best_tags.interpreted, other)]:
+        tags, guessed = np.zeros_like(plain.tags), np.zeros_like(plain.guessed)
+        run(workspace, *arguments, tags, guessed)
+        np.testing.assert_array_equal([tags, guessed], [plain.tags, plain.guessed])
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(
+        st.tuples(
+            st.lists(st.sampled_from(["blorfs", "Blorfs", "BLORFS", "runs", "The"]), min_size=1),
+            st.sampled_from([None, {0: "VBZ"}, {0: "NNS"}]),
+        ),
+        max_size=6,
+    )
+)
+def test_earlier_calls_change_no_result(english, calls):
+    for words, fixed in calls:
+        forgetful = Tagger(english.stored)
+        forgetful.decoder = Decoder(english.stored.header, Workspaces(english.stored.tables))
+        assert english.analyse(words, fixed=fixed) == forgetful.analyse(words, fixed=fixed)
