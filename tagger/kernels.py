@@ -21,13 +21,16 @@ Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+OPTIONS = {"error_model": "numpy"}  # No test for zero at each division.
 HELPER_OPTIONS = {"_nrt": False, "forceinline": True}
 
-# Importing numba and loading a kernel takes about this long, so until then it is quicker not to.
-_interpreter_budget = 300_000.0  # Microseconds
+# Until the interpreter has spent as long as it takes to start numba, it is quicker not to. After
+# that, the same goes for loading another kernel.
+STARTING_MICROSECONDS, LOADING_MICROSECONDS = 300_000.0, 20_000.0
+
+_interpreter_budget = STARTING_MICROSECONDS
 _lock = threading.RLock()
 _unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []
-_announced = False
 
 
 def helper(function: Function) -> Function:
@@ -79,8 +82,10 @@ class Kernel(Generic[Parameters, Result]):
         return False
 
     def _first_call(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        global _interpreter_budget
         with _lock:
             if not self._is_loaded:
+                _interpreter_budget = min(_interpreter_budget, LOADING_MICROSECONDS)
                 dispatcher = _load_or_compile(self.function, self._options, args)
                 direct = dispatcher.get_overload(dispatcher.signatures[0])
                 self.compiled = direct if self._one_signature else dispatcher
@@ -107,13 +112,6 @@ def _pinning_kernel() -> Kernel[[Any], Any]:
     return Kernel(pin)
 
 
-@cache
-def _extend_numba() -> None:
-    from tagger.extensions import stand_in_for
-
-    stand_in_for(prefetch, select, HELPER_OPTIONS)
-
-
 def kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
     return Kernel(function)
 
@@ -133,45 +131,55 @@ def vector_kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, 
 
 def _load_or_compile(function: Any, own_options: dict[str, Any], args: tuple[Any, ...]) -> Any:
     import numba
-    from numba.core import event
-    from numba.extending import register_jitable
+    from numba.core.runtime import rtsys
 
-    class Announcer(event.Listener):  # type: ignore[misc]
-        def on_start(self, _: Any) -> None:
-            _announce()
-
-        def on_end(self, _: Any) -> None:
-            pass
-
-    _extend_numba()
-    options: dict[str, Any] = {"error_model": "numpy"}  # No test for zero at each division.
-    while _unregistered:
-        callee, callee_options = _unregistered.pop()
-        register_jitable(**options, **callee_options, no_cpython_wrapper=True)(callee)
-    options |= own_options
     # Numba names the cache file after the function, and would miss a change in another file.
     function.__qualname__ = f"{function.__name__}_{_fingerprint(function.__module__):08x}"
 
-    def prepared(cache: bool) -> Any:
-        dispatcher = numba.njit(nogil=True, cache=cache, **options)(function)
-        load_or_compile = dispatcher.compile
+    def prepared(cached: bool) -> Any:
+        dispatcher = numba.njit(nogil=True, cache=cached, **OPTIONS, **own_options)(function)
+        store = dispatcher._cache
 
-        def compile(signature: Any) -> Any:
-            with event.install_listener("numba:compile", Announcer()):
-                try:
-                    return load_or_compile(signature)
-                except Exception:  # Unpickling a damaged cache can raise anything.
-                    dispatcher.recompile()  # Empties the cache.
-                    return load_or_compile(signature)
+        def load(signature: Any, context: Any) -> Any:
+            # Numba's own first imports its whole compiler, and SciPy, which takes 0.3 s.
+            rtsys.initialize(context)
+            try:
+                found = store._load_overload(signature, context) if cached else None
+            except Exception:  # Unpickling a damaged cache can raise anything.
+                found = None
+                store.flush()
+            if found is None:
+                _prepare_to_compile()
+            return found
 
-        dispatcher.compile = compile  # Numba calls it for each new set of argument types.
-        compile(tuple(numba.typeof(argument) for argument in args))
+        store.load_overload = load  # Numba calls it for each new set of argument types.
+        dispatcher.compile(tuple(numba.typeof(argument) for argument in args))
         return dispatcher
 
     try:
-        return prepared(cache=True)
+        return prepared(cached=True)
     except (RuntimeError, OSError):  # There is nowhere to write a cache.
-        return prepared(cache=False)
+        return prepared(cached=False)
+
+
+def _prepare_to_compile() -> None:
+    from numba.extending import register_jitable
+
+    _start_compiler()
+    while _unregistered:
+        callee, options = _unregistered.pop()
+        register_jitable(**OPTIONS, **options, no_cpython_wrapper=True)(callee)
+
+
+@cache
+def _start_compiler() -> None:
+    from tagger.extensions import stand_in_for
+
+    stand_in_for(prefetch, select, HELPER_OPTIONS)
+    logging.getLogger("tagger").warning(
+        "tagger: compiling for this machine, which can take half a minute. "
+        "The result is kept for next time, where a cache folder can be written."
+    )
 
 
 def _fingerprint(module_name: str) -> int:
@@ -185,13 +193,3 @@ def _fingerprint(module_name: str) -> int:
             pending += [getattr(value, "__module__", None) or "" for value in values]
     sources = (Path(str(sys.modules[name].__file__)).read_bytes() for name in sorted(names))
     return zlib.crc32(b"".join(sources))
-
-
-def _announce() -> None:
-    global _announced
-    if not _announced:
-        _announced = True
-        logging.getLogger("tagger").warning(
-            "tagger: compiling for this machine, which can take half a minute. "
-            "The result is kept for next time, where a cache folder can be written."
-        )

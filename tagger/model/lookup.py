@@ -20,12 +20,11 @@ from tagger.model.contexts import NO_LEXEME
 from tagger.model.memo import Memo, expect, recall, remember
 from tagger.model.vocabulary import is_capitalised
 from tagger.text.characters import LOWER, UPPER
-from tagger.text.hashing import MISSING, find_all, mix
+from tagger.text.hashing import MISSING, NO_CHARACTER, find_all, mix
 from tagger.text.spelling import Spellings, respell
 
 FREE = -1  # A token that may take any tag.
 _AS_WRITTEN = 4  # Beside IN_LOWER_CASE and WITH_CAPITAL.
-_NO_CHARACTER = 1 << 32  # Sets what is added to a token's key apart from a longer token's.
 # A token whose column the lexicon does not have ready.
 PENDING = np.dtype([(name, "<i8") for name in ("token", "word", "choice", "case_weight", "key")])
 
@@ -129,10 +128,10 @@ def _fill_pending(
 ) -> None:
     for row in range(len(pending)):
         own = pending[row]
-        key = mix(int(spellings.keys[own["token"]]), _NO_CHARACTER | int(own["case_weight"]))
+        key = mix(int(spellings.keys[own["token"]]), NO_CHARACTER | int(own["case_weight"]))
         for tag in range(0 if own["choice"] == FREE else constraints.allowed.shape[1]):
             if constraints.allowed[own["choice"], tag]:
-                key = mix(key, _NO_CHARACTER | tag)
+                key = mix(key, NO_CHARACTER | tag)
         own["key"] = key
         expect(memo, key)
     for row in range(len(pending)):

@@ -1,7 +1,8 @@
 """The rules that cut one chunk, a run of text between white space, into tokens.
 
-They see nothing outside the chunk, so each distinct chunk is worked out once. What a token means
-for sentence breaks is left in its `Role` and `Opening`, for `sentences` to settle.
+They see nothing outside the chunk, and run once for all the chunks with one pattern, so a new rule
+must not tell apart what `patterns` takes to be alike. What a token means for sentence breaks is
+left in its `Role` and `Opening`, for `sentences` to settle.
 """
 
 import re
@@ -75,10 +76,8 @@ _TOKEN = rf"""
 """
 _IS_ADDRESS = re.compile(r"@|:/|www\.|\.(com|org|net|edu|gov|io)\b").search
 _SPLIT_AT_HYPHENS = re.compile(f"([{HYPHENS}])").split
-_PLAIN_WORD = re.compile(
-    r"""(["“‘(\[]*) ([A-Za-zÀ-ÖØ-öø-įĲ-ʯΑ-Ρα-ωА-яẠ-ỹ가-힣]{2,}) ((?:['’]s)?[,.;:!?"”’')\]]*)""",
-    re.VERBOSE,
-).fullmatch
+# The words that `_TOKEN` names, and which can come before or after what a plain word can.
+_TOKEN_WORDS = "www mailto re ve ll em tis til cause".split()
 
 
 class ChunkRules:
@@ -98,27 +97,19 @@ class ChunkRules:
             self.abbreviations -= self.doubtful | self.number_signs | {"V"}
             self.starters |= english.STARTERS
             self.fused = english.FUSED if conventions.split_clitics else {}
-        self._special = {
-            word.lower()
-            for words in (self.abbreviations, self.doubtful, self.number_signs, self.fused)
-            for word in words
-        } | {"mailto", *(elision[:-1] for elision in conventions.elisions)}
+
+    def keywords(self) -> set[str]:
+        """Every word that a rule knows by name."""
+        lists = self.abbreviations, self.doubtful, self.number_signs, self.starters, self.fused
+        return set(_TOKEN_WORDS).union(
+            *lists,
+            english.PREFIXES,
+            *(word.split("-") for word in english.INTERJECTIONS),
+            (elision[:-1] for elision in self.conventions.elisions),
+        )
 
     def pieces(self, chunk: str) -> list[Piece]:
         return self._describe(self._tokens(chunk))
-
-    def pattern(self, chunk: str) -> object:
-        """The same for chunks that have the same pieces because they differ only in a plain word.
-
-        Four new chunks in five are such a word between punctuation, and can skip the rules.
-        """
-        found = _PLAIN_WORD(chunk)
-        if found is None:
-            return chunk
-        before, word, after = found.groups()
-        if word.lower() in self._special:
-            return chunk
-        return before, len(word), self._opening(word), after
 
     def _tokens(self, chunk: str) -> list[str]:
         tokens: list[str] = []

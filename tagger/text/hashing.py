@@ -16,6 +16,7 @@ MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # The golden ratio, which spreads bi
 SLOT_SHIFT = 31  # The high bits are the well-mixed ones.
 ONE = np.uint64(1)
 MISSING = -1
+NO_CHARACTER = 1 << 32  # Sets whatever else is mixed into a string's hash apart from more string.
 
 
 @helper

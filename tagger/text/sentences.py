@@ -92,7 +92,7 @@ def assemble(
                 threshold = min(threshold, int(_THRESHOLDS[role]))
             else:
                 threshold, needs_no_space = int(_THRESHOLDS[role]), role == _FINAL
-            end = start + int(pieces[piece, 0])
+            end = min(start + int(pieces[piece, 0]), len(chars))  # Even if two hashes collide.
             starts[tokens], ends[tokens], roles[tokens] = start, end, role
             tokens += 1
             start = end

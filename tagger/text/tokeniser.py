@@ -1,27 +1,26 @@
 """Running text to tokens and sentences, with exact character offsets."""
 
-import threading
 from array import array
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any
+from itertools import chain, compress, count, repeat
+from operator import not_
 
 import numpy as np
 
 from tagger import limits
 from tagger.arrays import Chars, Ints, frozen, offsets
 from tagger.errors import InputError
-from tagger.text.characters import code_points, is_space
+from tagger.text.characters import code_points
 from tagger.text.chunks import ChunkRules, Role
 from tagger.text.conventions import Conventions
+from tagger.text.patterns import find_chunks, keyword_index
 from tagger.text.sentences import assemble
 from tagger.text.spelling import CLOSING_QUOTE, OPENING_QUOTE
-from tagger.text.strings import Strings, runs
+from tagger.text.strings import Strings
 
-CACHED_CHUNKS = 400_000  # About 45 MB. Twenty megabytes of varied English have half as many.
-CACHED_LENGTH = 40  # Longer chunks seldom come again.
+CACHED_PATTERNS = 100_000  # About 15 MB. Twenty megabytes of varied English have a tenth as many.
+CACHED_PIECES = 20  # Longer chunks seldom come again.
 PIECE_BYTES = 12
-LONGEST_TURN = 0.2  # Seconds. The lock is only for speed, and a fork may have left it taken.
 
 
 @dataclass(frozen=True)
@@ -51,49 +50,37 @@ class OverlongChunkError(InputError):
         self.start = start
 
 
-class _PieceCache(dict[object, bytes]):
-    """The pieces of each chunk and each pattern, packed so that a join makes an array of them."""
-
-    def __init__(self, rules: ChunkRules) -> None:
-        self.rules = rules
-
-    def __missing__(self, chunk: Any) -> bytes:
-        pattern = self.rules.pattern(chunk)
-        packed = self.get(pattern)
-        if packed is None:
-            packed = array("i", chain.from_iterable(self.rules.pieces(chunk))).tobytes()
-        if len(self) >= CACHED_CHUNKS:
-            for _ in range(CACHED_CHUNKS // 3):
-                self.popitem()  # The latest, since common chunks come early.
-        if len(chunk) <= CACHED_LENGTH:
-            self[chunk] = self[pattern] = packed
-        return packed
-
-
 class Tokeniser:
     """Safe to share between threads: the cache only ever holds what the rules would say."""
 
     def __init__(self, conventions: Conventions) -> None:
-        self._cache = _PieceCache(ChunkRules(conventions))
-        self._turn = threading.Lock()
+        self._rules = ChunkRules(conventions)
+        self._keywords = keyword_index(self._rules.keywords())
+        self._cache: dict[int, bytes] = {}  # Packed, so that a join makes an array of pieces.
 
     def tokenise(self, text: str | Chars, *, by_line: bool = False) -> Tokens:
-        chars = code_points(text) if isinstance(text, str) else text
-        chunks = runs(chars, is_space(chars))
-        overlong = chunks.starts[chunks.lengths > limits.TOKEN_CHARACTERS]
+        chars = code_points(text) if isinstance(text, str) else frozen(text)
+        # Twice its own time, since a text that is long for this is too long for what follows.
+        chunks = find_chunks.sized(8 * len(chars))(chars, self._keywords)
+        examples = Strings(chars, chunks.starts, chunks.ends)[chunks.examples]
+        overlong = examples.starts[examples.lengths > limits.TOKEN_CHARACTERS]
         if len(overlong):
             raise OverlongChunkError(int(overlong[0]))
-        distinct, chunk_types = chunks.distinct()
-        # Threads that took turns here word by word would all finish late, and leave cores idle.
-        is_locked = self._turn.acquire(timeout=LONGEST_TURN)
-        try:
-            packed = list(map(self._cache.__getitem__, distinct.tolist()))
-        finally:
-            if is_locked:
-                self._turn.release()
+        packed = self._pieces(chunks.keys.tolist(), examples)
         piece_bounds = offsets(np.fromiter(map(len, packed), np.int64, len(packed)) // PIECE_BYTES)
         pieces = np.frombuffer(b"".join(packed), np.int32).reshape(-1, 3)
-        starts, ends, roles, bounds = assemble.sized(5 * len(chunks))(
-            frozen(chars), chunks.starts, chunk_types, piece_bounds, pieces, by_line
+        starts, ends, roles, bounds = assemble.sized(5 * len(chunks.starts))(
+            chars, chunks.starts, chunks.patterns, piece_bounds, pieces, by_line
         )
         return Tokens(Strings(chars, starts, ends), bounds, roles)
+
+    def _pieces(self, keys: list[int], examples: Strings) -> list[bytes]:
+        if len(self._cache) > CACHED_PATTERNS:
+            self._cache.clear()
+        packed = list(map(self._cache.get, keys, repeat(b"")))
+        for place in compress(count(), map(not_, packed)):
+            pieces = self._rules.pieces(examples.item(place))
+            packed[place] = array("i", chain.from_iterable(pieces)).tobytes()
+            if len(pieces) <= CACHED_PIECES:
+                self._cache[keys[place]] = packed[place]
+        return packed

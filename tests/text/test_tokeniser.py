@@ -1,11 +1,14 @@
+import random
 from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tagger.text.characters import code_points
 from tagger.text.chunks import ChunkRules
 from tagger.text.conventions import Conventions, learn_conventions
+from tagger.text.patterns import find_chunks, keyword_index
 from tagger.text.spelling import spellings
 from tagger.text.tokeniser import Tokeniser
 
@@ -64,16 +67,29 @@ def test_tokens_are_the_text_without_its_white_space(text):
     assert "".join(words.tolist()) == "".join(kept)
 
 
-def test_chunks_with_one_pattern_have_the_same_pieces():
-    rules, seen = ChunkRules(Conventions(split_hyphens=True, elisions=("qu'",))), {}
-    words = "an ox em qu no No Mr He DM dog www The etc Fig cant ve ll til Éva IV XI 가나".split()
-    for word in words:
-        for before in ("", '"', "‘", "(["):
-            for after in ("", ".", ",", "'s", "’s.", '."', ":)", "'", "...", "]"):
-                chunk = before + word + after
-                assert seen.setdefault(rules.pattern(chunk), rules.pieces(chunk)) == rules.pieces(
-                    chunk
-                ), chunk
+WORDS = """an ox em qu no No Mr He DM US HK dog www awww com xyz http The etc Fig cant ve ll til
+    tis Éva IV XI Iv Ph uh huh oh re pre isn cat km pm and cause mailto ЯЯ 가나 t T s D I C 3 4 90
+    95 1990 555""".split()
+MARKS = ["", " ", *"-.,:;'’\"“(_)/@&$#<!—+", "--", "://", ".)", "'s", "'t", "..."]
+
+
+@pytest.mark.parametrize("split_hyphens", [False, True])
+def test_chunks_with_one_pattern_have_the_same_pieces(split_hyphens):
+    conventions = Conventions(split_hyphens=split_hyphens, ordinal_stops=True, elisions=("qu'",))
+    rules, draw = ChunkRules(conventions), random.Random(0)
+    texts = []
+    for _ in range(1500):
+        parts = [draw.choice(own) for _ in range(draw.randint(1, 3)) for own in (MARKS, WORDS)]
+        parts.append(draw.choice(MARKS))
+        place = draw.randrange(1, len(parts), 2)
+        texts += ["".join([*parts[:place], word, *parts[place + 1 :]]) for word in WORDS]
+    text = " ".join(texts)
+    chunks, seen = find_chunks(code_points(text), keyword_index(rules.keywords())), {}
+    assert [text[a:b] for a, b in zip(chunks.starts, chunks.ends, strict=True)] == text.split()
+    assert len(chunks.keys) < 0.9 * len(set(text.split()))
+    for chunk, pattern in dict(zip(text.split(), chunks.patterns.tolist(), strict=True)).items():
+        other, pieces = seen.setdefault(pattern, (chunk, rules.pieces(chunk)))
+        assert rules.pieces(chunk) == pieces, (chunk, other)
 
 
 def test_conventions_follow_the_corpus(small, english):
