@@ -12,6 +12,7 @@ import threading
 import zlib
 from collections.abc import Callable
 from functools import cache, cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -112,6 +113,11 @@ def _pinning_kernel() -> Kernel[[Any], Any]:
     return Kernel(pin)
 
 
+def start_numba() -> None:
+    """In the background, for a job that is sure to need it and has a model to open first."""
+    threading.Thread(target=import_module, args=["numba"]).start()
+
+
 def kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
     return Kernel(function)
 
@@ -191,5 +197,6 @@ def _fingerprint(module_name: str) -> int:
             names.add(name)
             values = vars(sys.modules[name]).values()
             pending += [getattr(value, "__module__", None) or "" for value in values]
-    sources = (Path(str(sys.modules[name].__file__)).read_bytes() for name in sorted(names))
-    return zlib.crc32(b"".join(sources))
+    paths = [Path(str(sys.modules[name].__file__)) for name in sorted(names)]
+    paths.append(Path(__file__).with_name("extensions.py"))
+    return zlib.crc32(b"".join(map(Path.read_bytes, paths)))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tagger.pipeline import Job
 
 OUTPUT_FORMATS = ["slash", "tsv", "conllu", "jsonl"]
+COMPILED_BYTES = 20_000  # More than this is never tagged uncompiled.
 
 
 @click.command()
@@ -53,6 +54,7 @@ def tag(
     from tagger.formats.lexicon import read_lexicon
     from tagger.formats.registry import EXTENSIONS
     from tagger.formats.source import Source, extension_of, files_in
+    from tagger.kernels import start_numba
     from tagger.model.stored import built_in, open_model
     from tagger.pipeline import Job
 
@@ -60,6 +62,12 @@ def tag(
         raise click.UsageError("give files or --text, not both")
     target = Path(output) if output and output != "-" else None
     named_format = EXTENSIONS.get(extension_of(target)) if target else None
+    files = [file for path in paths for file in ([None] if str(path) == "-" else files_in(path))]
+    sources = [Source(file, encoding) for file in files or [None]]
+    if text is not None:
+        sources, jobs = [Source(encoding=encoding, data=os.fsencode(text))], 1
+    if (_size(sources) or 0) > COMPILED_BYTES and not scheduler:
+        start_numba()
     job = Job(
         open_model(model_path) if model_path else built_in(),
         tagset,
@@ -69,10 +77,6 @@ def tag(
         confidence,
         keep_tags,
     )
-    files = [file for path in paths for file in ([None] if str(path) == "-" else files_in(path))]
-    sources = [Source(file, encoding) for file in files or [None]]
-    if text is not None:
-        sources, jobs = [Source(encoding=encoding, data=os.fsencode(text))], 1
     many = len(paths) > 1 or any(path.is_dir() for path in paths)
     is_folder = target and (
         target.is_dir()

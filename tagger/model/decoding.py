@@ -66,9 +66,9 @@ def analyse(
             if final_link != FULL:
                 break
             weights = np.empty(2 * len(weights))
-            links, scores, sources, _, live, link_bounds, edge_bounds = lattice
+            links, scores, sources, _, link_bounds, edge_bounds = lattice
             edges = np.empty(len(weights), EDGE)
-            lattice = Lattice(links, scores, sources, edges, live, link_bounds, edge_bounds)
+            lattice = Lattice(links, scores, sources, edges, link_bounds, edge_bounds)
         trace_back(lattice, final_link, first, last, tags)
         log_weights[sentence] = _forward_backward(
             lattice, last - first, power, weights, passes[0], passes[1]

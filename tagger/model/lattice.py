@@ -32,7 +32,6 @@ class Lattice(NamedTuple):
     scores: Floats  # [link] Its best path's weight, on a scale that its position shares.
     best_sources: Ints  # [link]
     edges: Array  # Empty if they are not wanted.
-    live: Ints  # [link within the beam, 2] Its number, and that of its candidate.
     link_bounds: Ints  # The links of position `p` are `link_bounds[p]:link_bounds[p + 1]`.
     edge_bounds: Ints  # Likewise the edges into them.
 
@@ -40,12 +39,12 @@ class Lattice(NamedTuple):
 @routine
 def new_lattice(columns: Columns, bounds: Ints, with_edges: bool) -> Lattice:
     """With room for the links of any one of these sentences. The edges may have to grow."""
-    longest, most_links, widest = 0, 0, 1
+    longest, most_links = 0, 0
     for sentence in range(len(bounds) - 1):
         links, previous = 1, 1
         for token in range(bounds[sentence], bounds[sentence + 1]):
             width = width_of(columns, token)
-            links, widest, previous = links + previous * width, max(widest, width), width
+            links, previous = links + previous * width, width
         longest = max(longest, int(bounds[sentence + 1] - bounds[sentence]))
         most_links = max(most_links, links + previous)
     return Lattice(
@@ -53,7 +52,6 @@ def new_lattice(columns: Columns, bounds: Ints, with_edges: bool) -> Lattice:
         np.empty(most_links),
         np.empty(most_links, np.int64),
         np.empty(2 * most_links if with_edges else 0, EDGE),
-        np.empty((widest * widest + 1, 2), np.int64),
         np.empty(longest + 2, np.int64),
         np.empty(longest + 2, np.int64),
     )
@@ -98,7 +96,7 @@ def sweep(
     contexts: Contexts, columns: Columns, first: int, last: int, beam: float, lattice: Lattice
 ) -> int:
     """Viterbi over the links. Returns the best final one, or FULL for want of room for edges."""
-    links, scores, best_sources, edges, live, link_bounds, edge_bounds = lattice
+    links, scores, best_sources, edges, link_bounds, edge_bounds = lattice
     scores[0], best = 1.0, 1.0
     beam = beam * beam if last - first <= SHORT_SENTENCE else beam
     layer, edge_count, previous_width = 0, 0, 1
@@ -111,31 +109,29 @@ def sweep(
             for source in range(layer, start):
                 scores[source] /= best
             best = 1.0
-        alive, candidate, floor = 0, 0, best * beam
-        for source in range(layer, start):
-            live[np.uint64(alive), 0], live[np.uint64(alive), 1] = source, candidate
-            alive += int(scores[np.uint64(source)] > floor)
-            candidate = select(candidate + 1 < previous_width, candidate + 1, 0)
         edge_bounds[position] = edge_count
-        if len(edges) and edge_count + alive * width > len(edges):
+        if len(edges) and edge_count + (start - layer) * width > len(edges):
             return FULL
-        best, index, candidate = 0.0, 0, 0
-        while index < alive:
-            source = int(live[np.uint64(index), 0])
-            target = int(start + live[np.uint64(index), 1] * width + candidate)
-            link = links[np.uint64(target)]
-            moved = transition(contexts, links[np.uint64(source)], link)
-            score = scores[np.uint64(source)] * (np.float64(moved) * np.float64(link["emission"]))
-            old, old_source = scores[np.uint64(target)], best_sources[np.uint64(target)]
-            best_sources[np.uint64(target)] = select(score > old, source, old_source)
-            scores[np.uint64(target)] = score if score > old else old
-            best = score if score > best else best
-            if len(edges):
-                edge = edges[edge_count]
-                edge["source"], edge["target"], edge["transition"] = source, target, moved
-                edge_count += 1
-            wraps = candidate + 1 == width
-            index, candidate = index + wraps, select(wraps, 0, candidate + 1)
+        floor, best, candidate = best * beam, 0.0, 0
+        for source in range(layer, start):
+            so_far, target = scores[np.uint64(source)], start + candidate * width
+            candidate = select(candidate + 1 < previous_width, candidate + 1, 0)
+            if not so_far > floor:
+                continue
+            end = target + width
+            while target < end:
+                link, old = links[np.uint64(target)], scores[np.uint64(target)]
+                moved = transition(contexts, links[np.uint64(source)], link)
+                score = so_far * (np.float64(moved) * np.float64(link["emission"]))
+                old_source = best_sources[np.uint64(target)]
+                best_sources[np.uint64(target)] = select(score > old, source, old_source)
+                scores[np.uint64(target)] = score if score > old else old
+                best = score if score > best else best
+                if len(edges):
+                    edge = edges[edge_count]
+                    edge["source"], edge["target"], edge["transition"] = source, target, moved
+                    edge_count += 1
+                target += 1
         layer, previous_width = start, width
     edge_bounds[last - first + 1] = edge_count
     final = layer

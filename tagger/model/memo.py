@@ -9,7 +9,7 @@ from tagger.kernels import helper, prefetch
 from tagger.model.candidates import CANDIDATE
 from tagger.text.hashing import SLOT_SHIFT
 
-SLOTS, WIDEST = 2**15, 10  # 4 MB, and enough for the new words of a million tokens.
+SLOTS, WIDEST = 2**16, 10  # 9 MB, and enough for the new words of some millions of tokens.
 HEAD = np.dtype([("key", "<i8"), ("width", "<i4"), ("guessed", "?")], align=True)
 
 
