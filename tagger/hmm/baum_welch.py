@@ -9,16 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.arrays import Floats, Ints, frozen, normalise
+from tagger.arrays import CACHE_LINE, Floats, Ints, frozen, normalise
 from tagger.errors import ImpossibleSequenceError
 from tagger.hmm.inference import multiply
-from tagger.hmm.parameters import UNKNOWN, Parameters
+from tagger.hmm.parameters import FEW_STATES, UNKNOWN, Parameters
 from tagger.hmm.sequences import Block, Sequences
-from tagger.kernels import vector_kernel
+from tagger.kernels import helper, prefetch, vector_kernel
 
 NEGLIGIBLE = 1e-290  # A belief below this is dropped, since its β could overflow.
 # A step with this many multiplications is worth a call to BLAS. Smaller ones stay in the kernel.
 BLAS_PRODUCTS, BLAS_STATES = 20_000, 8
+AHEAD = 4  # Steps between asking for a symbol's row and reading it.
+LINE_ITEMS = CACHE_LINE // 8
 
 
 class Statistics(NamedTuple):
@@ -32,20 +34,17 @@ class Statistics(NamedTuple):
 
 class Passes(NamedTuple):
     alpha: Floats  # [step, state], each row summing to 1
-    beta: Floats  # Scaled so that alpha · beta is γ.
-    onward: Floats
+    beta: Floats  # [sequence, state] For one time, at last the first. alpha · beta is γ.
+    onward: Floats  # The next step's emission over its mass, and then times its β.
     masses: Floats  # [step] P(observation | those before it)
+    likeliest: Ints  # [step] The state with the highest γ. Empty if that is not wanted.
 
 
 def expect(model: Parameters, shard: list[Block]) -> Statistics:
-    start, emissions = np.zeros(len(model.start)), np.zeros(model.emissions.shape)
-    pairs, total = np.zeros(model.transitions.shape), 0.0
-    for block, passes in _forward_backward(model, shard, emissions):
-        first = slice(block.times[1])
-        start += np.einsum("ti,ti->i", passes.alpha[first], passes.beta[first])
-        pairs += passes.alpha.T @ passes.onward
+    sums, total = Parameters(*map(np.zeros, map(np.shape, model))), 0.0
+    for _, passes in _forward_backward(model, shard, sums):
         total += np.log(passes.masses).sum()
-    return Statistics(total, start, pairs * model.transitions, emissions)
+    return Statistics(total, sums.start, sums.transitions * model.transitions, sums.emissions)
 
 
 def maximise(model: Parameters, counts: Statistics, smoothing: float = 0.0) -> Parameters:
@@ -66,24 +65,31 @@ def likeliest_states(model: Parameters, sequences: Sequences, shards: list[list[
     """The state with the highest posterior at each step."""
     states = np.empty(len(sequences.symbols), np.int16)
     blocks = [block for shard in shards for block in shard]
-    for block, passes in _forward_backward(model, blocks, np.zeros(model.emissions.shape)):
-        states[sequences.places(block.sequences)[0]] = (passes.alpha * passes.beta).argmax(axis=1)
+    unwanted = Parameters(*map(np.zeros, map(np.shape, model)))
+    for block, passes in _forward_backward(model, blocks, unwanted, with_likeliest=True):
+        states[sequences.places(block.sequences)[0]] = passes.likeliest
     return states
 
 
 def _forward_backward(
-    model: Parameters, blocks: list[Block], emission_counts: Floats
+    model: Parameters, blocks: list[Block], sums: Parameters, with_likeliest: bool = False
 ) -> Iterator[tuple[Block, Passes]]:
-    """Each block with its passes, which last until the next. γ is added to `emission_counts`."""
+    """Each block with its passes, which last until the next.
+
+    γ is added to the `sums` for start and emissions, and alpha · onward to those for transitions.
+    """
     states, model = len(model.start), model.unrolled()
+    start_sums, pair_sums, emission_sums = sums
     reverse = frozen(model.transitions.T)
     microseconds = sum(len(block.symbols) for block in blocks) * (states + 3) ** 2
     forward, backward = _forward.sized(microseconds), _backward.sized(microseconds)
-    room = np.zeros((3, max((len(block.symbols) for block in blocks), default=0), states))
+    room = np.empty((2, max((len(block.symbols) for block in blocks), default=0), states))
     for block in blocks:
         block = Block(*map(frozen, block))
-        alpha, beta, onward = room[:, : len(block.symbols)]
-        passes = Passes(alpha, beta, onward, np.empty(len(block.symbols)))
+        steps = len(block.symbols)
+        (alpha, onward), beta = room[:, :steps], np.zeros((len(block.sequences), states))
+        likeliest = np.empty(steps if with_likeliest else 0, np.int16)
+        passes = Passes(alpha, beta, onward, np.empty(steps), likeliest)
         length = len(block.times) - 1
         is_wide = np.diff(block.times) * states**2 >= BLAS_PRODUCTS
         wide = int(is_wide.sum()) if states >= BLAS_STATES else 0
@@ -92,17 +98,21 @@ def _forward_backward(
             start, end = times[time : time + 2]
             if time:
                 previous = alpha[times[time - 1] :][: end - start]
-                np.matmul(previous, model.transitions, out=alpha[start:end])
+                np.matmul(previous, reverse.T, out=alpha[start:end])
             forward(model, block, passes, time, time + 1, False)
         forward(model, block, passes, wide, length, True)
         if passes.masses.min() < NEGLIGIBLE:
             raise _impossible(block, int((passes.masses < NEGLIGIBLE).argmax()))
-        backward(model, reverse, block, passes, emission_counts, wide, length, True)
+        backward(model, reverse, block, passes, emission_sums, wide, length, True)
+        pair_sums += alpha[times[wide] :].T @ onward[times[wide] :]
         for time in reversed(range(wide)):
-            start, end = times[time : time + 2]
             if time + 1 < length:
-                np.matmul(onward[start:end], reverse, out=beta[start:end])
-            backward(model, reverse, block, passes, emission_counts, time, time + 1, False)
+                going_on = block.times[time + 2] - times[time + 1]
+                rows = slice(times[time], times[time] + going_on)
+                np.matmul(onward[rows], model.transitions.T, out=beta[:going_on])
+                pair_sums += alpha[rows].T @ onward[rows]
+            backward(model, reverse, block, passes, emission_sums, time, time + 1, False)
+        start_sums += np.einsum("ti,ti->i", alpha[: len(beta)], beta)
         yield block, passes
 
 
@@ -117,31 +127,29 @@ def _forward(
     model: Parameters, block: Block, passes: Passes, first: int, end: int, with_product: bool
 ) -> None:
     """α for the times `first:end`. Without `with_product`, it already holds α[t - 1] @ A."""
-    states, times, alpha = len(model.start), block.times, passes.alpha
+    states, times, alpha, emissions = len(model.start), block.times, passes.alpha, model.emissions
     for time in range(first, end):
+        back = times[time] - times[time - 1] if time else 0
         for step in range(times[time], times[time + 1]):
+            _expect_row(emissions, block.symbols, step + AHEAD, states)
             if time == 0:
                 for state in range(states):
                     alpha[step, state] = model.start[state]
             elif with_product:
-                multiply(
-                    alpha[step - times[time] + times[time - 1]],
-                    model.transitions,
-                    alpha[step],
-                    states,
-                )
+                multiply(alpha[step - back], model.transitions, alpha[step], states)
             if len(block.labels) and block.labels[step] != UNKNOWN:
                 for state in range(states):
                     alpha[step, state] *= state == block.labels[step]
             symbol, mass = block.symbols[step], 0.0
             for state in range(states):
-                alpha[step, state] *= model.emissions[symbol, state]
-                mass += alpha[step, state]
+                mass += alpha[step, state] * emissions[symbol, state]
             passes.masses[step] = mass
             scale = 1 / max(mass, NEGLIGIBLE)
             for state in range(states):
-                belief = alpha[step, state] * scale
+                weight = emissions[symbol, state] * scale
+                belief = alpha[step, state] * weight
                 alpha[step, state] = belief if belief > NEGLIGIBLE else 0.0
+                passes.onward[step - back, state] = weight if belief > NEGLIGIBLE else 0.0
 
 
 @vector_kernel
@@ -157,20 +165,33 @@ def _backward(
 ) -> None:
     """β for the times `first:end`. Without `with_product`, it already holds A @ onward[t]."""
     states, times = len(model.start), block.times
-    alpha, beta, onward, masses = passes
+    alpha, beta, onward, _, likeliest = passes
     for time in range(end - 1, first - 1, -1):
         going_on = times[time + 2] - times[time + 1] if time + 2 < len(times) else 0
-        for step in range(times[time], times[time + 1]):
-            if step - times[time] >= going_on:
+        for lane in range(times[time + 1] - times[time]):
+            step = times[time] + lane
+            _expect_row(emission_counts, block.symbols, step + AHEAD, states)
+            if lane >= going_on:
                 for state in range(states):
-                    beta[step, state], onward[step, state] = 1.0, 0.0
+                    beta[lane, state], onward[step, state] = 1.0, 0.0
             elif with_product:
-                multiply(onward[step], reverse, beta[step], states)
+                multiply(onward[step], reverse, beta[lane], states)
             symbol = block.symbols[step]
             for state in range(states):
-                emission_counts[symbol, state] += alpha[step, state] * beta[step, state]
+                emission_counts[symbol, state] += alpha[step, state] * beta[lane, state]
             if time:
-                before, scale = step - times[time] + times[time - 1], 1 / masses[step]
+                before = times[time - 1] + lane
                 for state in range(states):
-                    weight = beta[step, state] * model.emissions[symbol, state] * scale
-                    onward[before, state] = weight if alpha[step, state] > 0 else 0.0
+                    onward[before, state] *= beta[lane, state]
+            if len(likeliest):
+                best = -1.0
+                for state in range(states):
+                    if alpha[step, state] * beta[lane, state] > best:
+                        best, likeliest[step] = alpha[step, state] * beta[lane, state], state
+
+
+@helper
+def _expect_row(table: Floats, symbols: Ints, step: int, states: int) -> None:
+    if states > FEW_STATES and step < len(symbols):
+        for state in range(0, states + LINE_ITEMS - 1, LINE_ITEMS):
+            prefetch(table[symbols[step]], state)

@@ -10,7 +10,7 @@ from tagger.arrays import Floats, Ints, frozen
 from tagger.errors import ImpossibleSequenceError
 from tagger.hmm.parameters import Parameters
 from tagger.hmm.ranking import Detours, ranked_paths
-from tagger.kernels import helper, kernel, vector_kernel
+from tagger.kernels import helper, kernel, select, vector_kernel
 
 FAINT = 1e-100  # A scaled probability below this may have lost terms, or may be about to.
 
@@ -72,10 +72,15 @@ def require_possible(rows: Floats) -> Floats:
 def best_paths(logs: Parameters, symbols: Ints, limit: int) -> Iterator[tuple[Ints, float]]:
     """Paths with their joint log-probability, best first. The first is Viterbi's."""
     cost = _microseconds(logs, symbols)
-    scores = require_possible(_best_scores.sized(cost)(logs.unrolled(), symbols))
+    # NumPy's large arrays have huge pages, and so are much quicker to fill than a kernel's own.
+    scores = np.empty((len(symbols), len(logs.start)))
+    _best_scores.sized(cost)(logs.unrolled(), symbols, scores)
+    require_possible(scores)
 
     def best_path_to(time: int, state: int) -> Ints:
-        return _trace_back.sized(cost / len(logs.start))(scores, logs.unrolled(), time, state)
+        path = np.full(time + 1, state, np.min_scalar_type(len(logs.start) - 1))
+        _trace_back.sized(cost / len(logs.start))(scores, logs.unrolled(), path)
+        return path
 
     def detours(path: Ints, before: int) -> Detours:
         onward = np.zeros((before, len(logs.start)))
@@ -184,17 +189,16 @@ def _propagate(
 
 
 @kernel
-def _best_scores(logs: Parameters, symbols: Ints) -> Floats:
-    """[time, state] The log-probability of the best path that ends there."""
+def _best_scores(logs: Parameters, symbols: Ints, scores: Floats) -> None:
+    """For each [time, state], the log-probability of the best path that ends there."""
     states, last, moves = len(logs.start), len(logs.start) - 1, logs.transitions
-    scores, best = np.empty((len(symbols), states)), np.empty(states)
+    best = np.empty(states)
     for state in range(states):
         best[state] = logs.start[state]
     for time in range(len(symbols)):
         symbol = symbols[time]
         for state in range(states):
             scores[time, state] = best[state] + logs.emissions[symbol, state]
-            best[state] = -np.inf
         for one in range(0, states, 4):  # Four sources at a time. Meeting one twice does no harm.
             two, three, four = min(one + 1, last), min(one + 2, last), min(one + 3, last)
             first, second = scores[time, one], scores[time, two]
@@ -202,8 +206,7 @@ def _best_scores(logs: Parameters, symbols: Ints) -> Floats:
             for state in range(states):
                 near = _larger(first + moves[one, state], second + moves[two, state])
                 far = _larger(third + moves[three, state], fourth + moves[four, state])
-                best[state] = _larger(best[state], _larger(near, far))
-    return scores
+                best[state] = _larger(_larger(near, far), best[state] if one else -np.inf)
 
 
 @helper
@@ -212,15 +215,22 @@ def _larger(left: float, right: float) -> float:
 
 
 @kernel
-def _trace_back(scores: Floats, logs: Parameters, last_time: int, last_state: int) -> Ints:
+def _trace_back(scores: Floats, logs: Parameters, path: Ints) -> None:
     """Finding each best predecessor again is cheaper than having stored them all."""
-    path = np.empty(last_time + 1, np.int64)
-    path[last_time] = last_state
-    for time in range(last_time - 1, -1, -1):
-        following, best, best_source = path[time + 1], -np.inf, 0
-        for source in range(len(logs.start)):
-            score = scores[time, source] + logs.transitions[source, np.uint64(following)]
-            best_source = source if score > best else best_source
-            best = _larger(score, best)
-        path[time] = best_source
-    return path
+    state = int(np.int64(path[-1]))
+    for time in range(len(path) - 2, -1, -1):
+        if len(logs.start) == 2:  # Trying both is quicker than waiting to know which.
+            first, second = _source(scores, logs, time, 0), _source(scores, logs, time, 1)
+            state = select(state == 0, first, second)
+        else:
+            state = _source(scores, logs, time, state)
+        path[np.uint64(time)] = state
+
+
+@helper
+def _source(scores: Floats, logs: Parameters, time: int, following: int) -> int:
+    best, best_source = -np.inf, 0
+    for source in range(len(logs.start)):
+        score = scores[np.uint64(time), source] + logs.transitions[source, np.uint64(following)]
+        best, best_source = _larger(score, best), select(score > best, source, best_source)
+    return best_source

@@ -1,7 +1,7 @@
 """The three matrices of a discrete HMM, and observations as numbers."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from tagger.errors import ModelError, TaggerError
 ROW_TOLERANCE = 1e-6
 FEW_STATES = 4
 UNKNOWN = -1  # The number of a missing observation, or of a missing label.
+_SIZED = (np.ndarray, list)
 
 
 class Parameters(NamedTuple):
@@ -87,20 +88,20 @@ class Alphabet:
     def encode_all(self, sequences: Iterable[Any]) -> tuple[Ints, Ints]:
         """The numbers of all the sequences end to end, and the bounds between them."""
         try:
-            rows = [row if isinstance(row, np.ndarray | list) else list(row) for row in sequences]
+            rows = [row if isinstance(row, _SIZED) else list(row) for row in sequences]
         except TypeError:
             raise TypeError("expected a list of sequences; pass one as [sequence]") from None
-        one_dtype = len({getattr(row, "dtype", None) for row in rows}) == 1
-        packed = one_dtype and isinstance(rows[0], np.ndarray)
+        dtypes = set(map(getattr, rows, repeat("dtype"), repeat(None)))
+        packed = len(dtypes) == 1 and isinstance(rows[0], np.ndarray)
         try:
             numbers = self.encode(np.concatenate(rows) if packed else [*chain.from_iterable(rows)])
         except ValueError:  # Go slowly, to say where.
             parts = [self.encode(row, f" of sequence {index}") for index, row in enumerate(rows)]
             numbers = np.concatenate(parts)
-        return numbers, offsets([len(row) for row in rows])
+        return numbers, offsets(np.fromiter(map(len, rows), np.int64, len(rows)))
 
     def decode(self, numbers: Ints) -> list[Any]:
-        plain: list[int] = numbers.tolist()
+        plain: list[int] = list(numbers.tobytes()) if numbers.itemsize == 1 else numbers.tolist()
         return plain if self._are_numbers else list(map(self.labels.__getitem__, plain))
 
     def _has(self, item: Any) -> bool:
