@@ -6,14 +6,10 @@ it reads array items through `int()` and `np.float64()`: then both ways do the s
 Kernels do not check bounds. Their callers do.
 """
 
-import logging
-import sys
 import threading
-import zlib
 from collections.abc import Callable
 from functools import cache, cached_property
 from importlib import import_module
-from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
@@ -21,9 +17,6 @@ import numpy as np
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-OPTIONS = {"error_model": "numpy"}  # No test for zero at each division.
-HELPER_OPTIONS = {"_nrt": False, "forceinline": True}
 
 # Until the interpreter has spent as long as it takes to start numba, it is quicker not to. After
 # that, the same goes for loading another kernel.
@@ -35,7 +28,7 @@ _unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []
 
 
 def helper(function: Function) -> Function:
-    _unregistered.append((function, HELPER_OPTIONS))
+    _unregistered.append((function, {"_nrt": False, "forceinline": True}))
     return function
 
 
@@ -44,10 +37,12 @@ def routine(function: Function) -> Function:
     return function
 
 
+@helper
 def prefetch(array: Any, index: Any) -> None:
     """Once compiled, start bringing `array[index]` into the cache. Any index is harmless."""
 
 
+@helper
 def select(test: Any, yes: Result, no: Result) -> Result:
     """Once compiled, a choice without a branch, for a test that the processor cannot predict."""
     return yes if test else no
@@ -83,11 +78,13 @@ class Kernel(Generic[Parameters, Result]):
         return False
 
     def _first_call(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        from tagger.compiling.loading import load
+
         global _interpreter_budget
         with _lock:
             if not self._is_loaded:
                 _interpreter_budget = min(_interpreter_budget, LOADING_MICROSECONDS)
-                dispatcher = _load_or_compile(self.function, self._options, args)
+                dispatcher = load(self.function, self._options, args, _unregistered)
                 direct = dispatcher.get_overload(dispatcher.signatures[0])
                 self.compiled = direct if self._one_signature else dispatcher
                 self._is_loaded = True
@@ -108,7 +105,7 @@ class Pinned(Generic[Result]):
 
 @cache
 def _pinning_kernel() -> Kernel[[Any], Any]:
-    from tagger.extensions import pin
+    from tagger.compiling.extensions import pin
 
     return Kernel(pin)
 
@@ -125,7 +122,7 @@ def kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]
 def fixed_kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
     """A kernel whose one caller always passes the same types, which are then not checked.
 
-    For a model's nested tuples, that check takes longer than tagging a sentence does.
+    The check would add much to the time that a short sentence takes.
     """
     return Kernel(function, one_signature=True)
 
@@ -133,70 +130,3 @@ def fixed_kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, R
 def vector_kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
     """A kernel whose sums may be regrouped, which lets them use SIMD. Infinities still work."""
     return Kernel(function, fastmath={"reassoc", "contract"})
-
-
-def _load_or_compile(function: Any, own_options: dict[str, Any], args: tuple[Any, ...]) -> Any:
-    import numba
-    from numba.core.runtime import rtsys
-
-    # Numba names the cache file after the function, and would miss a change in another file.
-    function.__qualname__ = f"{function.__name__}_{_fingerprint(function.__module__):08x}"
-
-    def prepared(cached: bool) -> Any:
-        dispatcher = numba.njit(nogil=True, cache=cached, **OPTIONS, **own_options)(function)
-        store = dispatcher._cache
-
-        def load(signature: Any, context: Any) -> Any:
-            # Numba's own first imports its whole compiler, and SciPy, which takes 0.3 s.
-            rtsys.initialize(context)
-            try:
-                found = store._load_overload(signature, context) if cached else None
-            except Exception:  # Unpickling a damaged cache can raise anything.
-                found = None
-                store.flush()
-            if found is None:
-                _prepare_to_compile()
-            return found
-
-        store.load_overload = load  # Numba calls it for each new set of argument types.
-        dispatcher.compile(tuple(numba.typeof(argument) for argument in args))
-        return dispatcher
-
-    try:
-        return prepared(cached=True)
-    except (RuntimeError, OSError):  # There is nowhere to write a cache.
-        return prepared(cached=False)
-
-
-def _prepare_to_compile() -> None:
-    from numba.extending import register_jitable
-
-    _start_compiler()
-    while _unregistered:
-        callee, options = _unregistered.pop()
-        register_jitable(**OPTIONS, **options, no_cpython_wrapper=True)(callee)
-
-
-@cache
-def _start_compiler() -> None:
-    from tagger.extensions import stand_in_for
-
-    stand_in_for(prefetch, select, HELPER_OPTIONS)
-    logging.getLogger("tagger").warning(
-        "tagger: compiling for this machine, which can take half a minute. "
-        "The result is kept for next time, where a cache folder can be written."
-    )
-
-
-def _fingerprint(module_name: str) -> int:
-    """A checksum of the source of a module, and of every module of ours that it draws on."""
-    names, pending = set(), [module_name]
-    while pending:
-        name = pending.pop()
-        if name.startswith("tagger.") and name not in names:
-            names.add(name)
-            values = vars(sys.modules[name]).values()
-            pending += [getattr(value, "__module__", None) or "" for value in values]
-    paths = [Path(str(sys.modules[name].__file__)) for name in sorted(names)]
-    paths.append(Path(__file__).with_name("extensions.py"))
-    return zlib.crc32(b"".join(map(Path.read_bytes, paths)))

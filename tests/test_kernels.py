@@ -19,6 +19,12 @@ def test_compiling_is_announced_and_a_damaged_cache_is_replaced(tmp_path):
         assert (run(), run()) == (True, False)
 
 
+def test_a_cached_kernel_loads_without_the_compiler(tmp_path):
+    job = JOB + "import sys; print('numba.np.linalg' in sys.modules)"
+    runs = [python(job, NUMBA_CACHE_DIR=str(tmp_path)).stdout.split() for _ in range(2)]
+    assert runs == [["2", "True"], ["2", "False"]]
+
+
 def test_with_nowhere_to_write_a_cache():
     read_only = (
         "import tempfile\ndef refuse(**_): raise PermissionError\ntempfile.TemporaryFile = refuse\n"

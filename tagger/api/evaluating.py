@@ -10,6 +10,7 @@ from tagger.evaluation.scores import Evaluation
 from tagger.evaluation.scoring import score, score_folds
 from tagger.files import PathLike
 from tagger.formats.corpus import corpus_batches
+from tagger.model.decoder import Decoder
 from tagger.training.supervised import checked_sentences
 
 SAMPLE_SENTENCES = 50
@@ -31,9 +32,8 @@ def evaluate(
     def overlap(name: str) -> tuple[int, bool]:
         return sum(map(set(model.decoder.columns[name]).__contains__, tags)), name == model.tagset
 
-    if not model.stored.header.is_induced:
-        model = model.with_tagset(tagset or max(model.tagsets, key=overlap))
-    return score(model.decoder, chain(sample, sentences), seed, progress)
+    decoder = _decoder(model, tagset or max(model.tagsets, key=overlap))
+    return score(decoder, chain(sample, sentences), seed, progress)
 
 
 def cross_validate(
@@ -49,8 +49,18 @@ def cross_validate(
 
 
 def evaluate_raw(
-    model: Tagger, *corpora: PathLike, format: str | None = None, encoding: str = "utf-8"
+    model: Tagger,
+    *corpora: PathLike,
+    tagset: str | None = None,
+    format: str | None = None,
+    encoding: str = "utf-8",
 ) -> RawEvaluation:
     """Score tokens, sentences and tags from the `# text` lines of CoNLL-U files."""
     batches = chain.from_iterable(corpus_batches(own, format, None, encoding) for own in corpora)
-    return score_raw(model.decoder, model.stored.tokeniser, batches)
+    return score_raw(_decoder(model, tagset), model.stored.tokeniser, batches)
+
+
+def _decoder(model: Tagger, tagset: str | None) -> Decoder:
+    """An induced model's numbered states can be scored against any tag set."""
+    is_settled = tagset is None or model.stored.header.is_induced
+    return model.decoder if is_settled else model.with_tagset(str(tagset)).decoder

@@ -56,18 +56,16 @@ def evaluate(
         result = evaluating.cross_validate(gold, folds, tagset=tagset, seed=seed, progress=True)
     else:
         model = load(model_path)
-        if tagset and not model.stored.header.is_induced:
-            model = model.with_tagset(tagset)
         if raw:
             result = evaluating.evaluate_raw(
-                model, *corpora, format=input_format, encoding=encoding
+                model, *corpora, tagset=tagset, format=input_format, encoding=encoding
             )
         else:
             gold = tagged_sentences(
                 corpora, input_format, tagset or common.gold_tagset(model), encoding
             )
             result = evaluating.evaluate(model, gold, tagset=tagset, seed=seed, progress=True)
-            if result.tagset != model.tagset:
+            if not tagset and result.tagset != model.tagset:
                 common.say(f"The gold tag set differs from the default: scored {result.tagset}.")
     if html:
         write_text(html, evaluation_page(result, f"Evaluation on {', '.join(corpora)}"))

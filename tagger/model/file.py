@@ -1,4 +1,4 @@
-"""The model file: a zip archive of JSON and plain arrays. docs/model-file.md describes it."""
+"""The model file: a zip archive of JSON and plain arrays. docs/model.md describes it."""
 
 import io
 import json

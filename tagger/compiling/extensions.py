@@ -1,4 +1,4 @@
-"""What `prefetch`, `select` and `Pinned` of `kernels` are once compiled. This imports numba."""
+"""What `prefetch`, `select` and `Pinned` of `kernels` are once compiled."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.experimental import structref
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic
 
 READ, KEEP_CLOSE, DATA = 0, 3, 1  # The arguments of llvm.prefetch.
 
@@ -25,12 +25,6 @@ structref.define_proxy(_Pin, _PinType, ["contents"])
 
 def pin(contents: Any) -> Any:
     return _Pin(contents)
-
-
-def stand_in_for(prefetch: Any, select: Any, options: dict[str, Any]) -> None:
-    ask, choose = intrinsic(_prefetch), intrinsic(_select)
-    overload(prefetch, options, strict=False)(lambda *_: lambda array, index: ask(array, index))
-    overload(select, options, strict=False)(lambda *_: lambda test, yes, no: choose(test, yes, no))
 
 
 def _prefetch(_: Any, array: Any, index: Any) -> Any:
@@ -52,3 +46,10 @@ def _select(typing: Any, test: Any, yes: Any, no: Any) -> Any:
 
     both = typing.unify_types(yes, no)
     return both(types.boolean, both, both), generate
+
+
+_ask, _choose = intrinsic(_prefetch), intrinsic(_select)
+STAND_INS = {
+    "tagger.kernels.prefetch": lambda *_: lambda array, index: _ask(array, index),
+    "tagger.kernels.select": lambda *_: lambda test, yes, no: _choose(test, yes, no),
+}
