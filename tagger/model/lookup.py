@@ -52,47 +52,51 @@ def width_of(columns: Columns, token: int) -> int:
 def look_up(
     lexicon: Lexicon, memo: Memo, chars: Chars, bounds: Ints, constraints: Constraints
 ) -> Columns:
-    spellings, tokens = respell(chars, bounds), bounds[-1]
-    most = lexicon.model.most_tags
-    columns = Columns(
-        np.empty(tokens, np.uint32),
-        np.empty(tokens, np.uint32),
-        # At the widest, a token has its known spellings' candidates and then a guess's.
-        np.empty(tokens * (2 * most + most // 2) + 2, CANDIDATE),
-        np.empty(tokens, np.bool_),
-    )
-    boundary = columns.candidates[0]
-    boundary["state"], boundary["lexeme"] = len(lexicon.model.state_counts) - 1, NO_LEXEME
-    boundary["emission"] = 1.0
+    spellings, tokens, most = respell(chars, bounds), bounds[-1], lexicon.model.most_tags
     words, pending = spellings.keys.copy(), np.empty(tokens, PENDING)
     find_all(lexicon.model.vocabulary.words, words)
-    size, count = _copy_known(lexicon, spellings, words, bounds, constraints, columns, pending)
+    starts, ends = np.empty(tokens, np.uint32), np.empty(tokens, np.uint32)
+    known = Columns(starts, ends, lexicon.candidates, np.empty(tokens, np.bool_))
+    size = _point_into_lexicon(lexicon, words, known) + 1
+    count = _set_aside(spellings, words, bounds, constraints, known, pending)
+    # At the widest, a token has its known spellings' candidates and then a guess's.
+    candidates = np.empty(size + count * (2 * most + most // 2) + 1, CANDIDATE)
+    boundary = candidates[0]
+    boundary["state"], boundary["lexeme"] = len(lexicon.model.state_counts) - 1, NO_LEXEME
+    boundary["emission"] = 1.0
+    columns = Columns(starts, ends, candidates, known.guessed)
+    _copy_from_lexicon(lexicon, columns)
     if count:
-        scratch = new_scratch(lexicon.model)
-        _fill_pending(
-            lexicon, memo, spellings, constraints, columns, size, pending[:count], scratch
-        )
+        scratch, pending = new_scratch(lexicon.model), pending[:count]
+        _fill_pending(lexicon, memo, spellings, constraints, columns, size, pending, scratch)
     return columns
 
 
 @helper
-def _copy_known(
-    lexicon: Lexicon,
+def _point_into_lexicon(lexicon: Lexicon, words: Ints, known: Columns) -> int:
+    """Returns the total width."""
+    size = 0
+    for token in range(len(words)):
+        word = int(words[token])
+        known.guessed[token] = word == MISSING
+        known.starts[token] = lexicon.bounds[np.uint64(max(word, 0))]
+        known.ends[token] = lexicon.bounds[np.uint64(word + 1)]
+        prefetch(lexicon.candidates, known.starts[token])
+        size += width_of(known, token)
+    return size
+
+
+@helper
+def _set_aside(
     spellings: Spellings,
     words: Ints,
     bounds: Ints,
     constraints: Constraints,
-    columns: Columns,
+    known: Columns,
     pending: Array,
-) -> tuple[int, int]:
-    """Fill the columns that the lexicon has ready. Returns the candidates and `pending` used."""
-    for token in range(len(words)):  # A loop to itself, so that its waits for memory overlap.
-        word = int(words[token])
-        columns.guessed[token] = word == MISSING
-        columns.starts[token] = lexicon.bounds[np.uint64(max(word, 0))]
-        columns.ends[token] = lexicon.bounds[np.uint64(word + 1)]
-        prefetch(lexicon.candidates, columns.starts[token])
-    size, count = 1, 0
+) -> int:
+    """List the tokens that the lexicon's columns will not do for. Returns how many there are."""
+    count = 0
     for sentence in range(len(bounds) - 1):
         first, last = int(bounds[sentence]), int(bounds[sentence + 1])
         weight = case_weight(spellings, first, last)
@@ -100,19 +104,24 @@ def _copy_known(
             place = np.uint64(token)
             any_case = weight != TRUSTED and spellings.kinds[place] & (UPPER | LOWER) != 0
             choice = int(constraints.choices[place]) if len(constraints.choices) else FREE
-            if columns.guessed[place] or any_case or choice != FREE:
+            if known.guessed[place] or any_case or choice != FREE:
                 own = pending[count]
                 own["token"], own["word"], own["choice"] = token, words[place], choice
                 own["case_weight"] = weight if any_case and choice == FREE else TRUSTED
                 count += 1
-                continue
-            known, end = int(np.int64(columns.starts[place])), int(np.int64(columns.ends[place]))
-            columns.starts[place] = size
-            while known < end:
-                columns.candidates[np.uint64(size)] = lexicon.candidates[np.uint64(known)]
-                size, known = size + 1, known + 1
-            columns.ends[place] = size
-    return size, count
+    return count
+
+
+@helper
+def _copy_from_lexicon(lexicon: Lexicon, columns: Columns) -> None:
+    size = 1
+    for token in range(len(columns.starts)):
+        known, end = int(np.int64(columns.starts[token])), int(np.int64(columns.ends[token]))
+        columns.starts[token] = size
+        while known < end:
+            columns.candidates[np.uint64(size)] = lexicon.candidates[np.uint64(known)]
+            size, known = size + 1, known + 1
+        columns.ends[token] = size
 
 
 @helper
