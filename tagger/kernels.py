@@ -56,7 +56,7 @@ class Kernel(Generic[Parameters, Result]):
     ) -> None:
         self.function = function
         self.compiled: Callable[Parameters, Result] = self._first_call
-        self._one_signature, self._options, self._is_loaded = one_signature, options, False
+        self._one_signature, self._options, self.is_loaded = one_signature, options, False
 
     def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
         return self.compiled(*args, **kwargs)
@@ -72,7 +72,7 @@ class Kernel(Generic[Parameters, Result]):
     def is_worth_compiling(self, microseconds: float) -> bool:
         """If it is not, the job comes off the interpreter's budget."""
         global _interpreter_budget
-        if self._is_loaded or microseconds > _interpreter_budget:
+        if self.is_loaded or microseconds > _interpreter_budget:
             return True
         _interpreter_budget -= microseconds
         return False
@@ -82,12 +82,12 @@ class Kernel(Generic[Parameters, Result]):
 
         global _interpreter_budget
         with _lock:
-            if not self._is_loaded:
+            if not self.is_loaded:
                 _interpreter_budget = min(_interpreter_budget, LOADING_MICROSECONDS)
                 dispatcher = load(self.function, self._options, args, _unregistered)
                 direct = dispatcher.get_overload(dispatcher.signatures[0])
                 self.compiled = direct if self._one_signature else dispatcher
-                self._is_loaded = True
+                self.is_loaded = True
         return self.compiled(*args, **kwargs)
 
 

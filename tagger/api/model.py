@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from tagger.api.pairs import pair_up
 from tagger.arrays import Flags, Ints, offsets
 from tagger.errors import TaggerError
 from tagger.files import PathLike
@@ -107,8 +108,9 @@ class Tagger:
         """The best tagging of one sentence. Fixed tags steer their neighbours."""
         words = tokens if type(tokens) is list else as_list(tokens)
         constraints = None if fixed is None else self._constraints(fixed, len(words))
-        tags = self.decoder.best(join_tokens(words), _one_sentence(len(words)), constraints)
-        return list(zip(words, self.decoder.name_array[tags].tolist()))  # noqa: B905
+        bounds, decoder = _one_sentence(len(words)), self.decoder
+        tags = decoder.best(join_tokens(words), bounds, constraints)
+        return pair_up([words], bounds, decoder.names, tags)[0]
 
     def tag_sents(
         self, sentences: Iterable[Iterable[str]], *, jobs: int | None = 1
@@ -116,19 +118,21 @@ class Tagger:
         """As `tag` for each, but faster. `jobs=None` uses every core."""
         tagged: list[list[tuple[str, str]]] = []
 
-        def decode(batch: list[list[str]]) -> tuple[list[list[str]], Ints]:
+        def decode(batch: list[list[str]]) -> tuple[list[list[str]], Ints, Ints]:
             bounds = offsets(np.fromiter(map(len, batch), np.int64, len(batch)))
-            return batch, self.decoder.best(join_sentences(batch, int(bounds[-1])), bounds)
+            return batch, bounds, self.decoder.best(join_sentences(batch, int(bounds[-1])), bounds)
 
-        def pair_up(decoded: tuple[list[list[str]], Ints]) -> None:
-            names = iter(self.decoder.name_array[decoded[1]].tolist())
-            for start in range(0, len(decoded[0]), TIDY_SENTENCES):
-                some = decoded[0][start : start + TIDY_SENTENCES]
-                tagged.extend(map(list, map(zip, some, repeat(names))))
+        def collect(decoded: tuple[list[list[str]], Ints, Ints]) -> None:
+            batch, bounds, tags = decoded
+            for start in range(0, len(batch), TIDY_SENTENCES):
+                end = start + TIDY_SENTENCES
+                tagged.extend(
+                    pair_up(batch[start:end], bounds[start : end + 1], self.decoder.names, tags)
+                )
                 tidy()
 
         with _collector_paused() as tidy:
-            run_in_order(decode, batched(sentences, BATCH_TOKENS), pair_up, jobs)
+            run_in_order(decode, batched(sentences, BATCH_TOKENS), collect, jobs)
         return tagged
 
     def tag_text(

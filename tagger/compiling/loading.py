@@ -16,7 +16,7 @@ from tagger.compiling import extensions
 
 Options: TypeAlias = dict[str, Any]
 Callees: TypeAlias = list[tuple[Callable[..., Any], Options]]
-OPTIONS = {"error_model": "numpy"}  # No test for zero at each division.
+OPTIONS = {"error_model": "numpy", "nogil": True}  # The first skips the test for division by zero.
 
 
 def load(function: Any, options: Options, args: tuple[Any, ...], callees: Callees) -> Any:
@@ -25,7 +25,7 @@ def load(function: Any, options: Options, args: tuple[Any, ...], callees: Callee
     function.__qualname__ = f"{function.__name__}_{_fingerprint(function.__module__):08x}"
 
     def prepared(cached: bool) -> Any:
-        dispatcher = numba.njit(nogil=True, cache=cached, **OPTIONS, **options)(function)
+        dispatcher = numba.njit(cache=cached, **OPTIONS | options)(function)
         store = dispatcher._cache
 
         def load_overload(signature: Any, context: Any) -> Any:

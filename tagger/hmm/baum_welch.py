@@ -14,7 +14,7 @@ from tagger.errors import ImpossibleSequenceError
 from tagger.hmm.inference import multiply
 from tagger.hmm.parameters import FEW_STATES, UNKNOWN, Parameters
 from tagger.hmm.sequences import Block, Sequences
-from tagger.kernels import helper, prefetch, vector_kernel
+from tagger.kernels import helper, kernel, prefetch
 
 NEGLIGIBLE = 1e-290  # A belief below this is dropped, since its β could overflow.
 # A step with this many multiplications is worth a call to BLAS. Smaller ones stay in the kernel.
@@ -122,7 +122,7 @@ def _impossible(block: Block, step: int) -> ImpossibleSequenceError:
     return ImpossibleSequenceError(f"no path can emit position {time} of sequence {sequence}")
 
 
-@vector_kernel
+@kernel
 def _forward(
     model: Parameters, block: Block, passes: Passes, first: int, end: int, with_product: bool
 ) -> None:
@@ -140,10 +140,8 @@ def _forward(
             if len(block.labels) and block.labels[step] != UNKNOWN:
                 for state in range(states):
                     alpha[step, state] *= state == block.labels[step]
-            symbol, mass = block.symbols[step], 0.0
-            for state in range(states):
-                mass += alpha[step, state] * emissions[symbol, state]
-            passes.masses[step] = mass
+            symbol = block.symbols[step]
+            passes.masses[step] = mass = _dot(alpha[step], emissions[symbol], states)
             scale = 1 / max(mass, NEGLIGIBLE)
             for state in range(states):
                 weight = emissions[symbol, state] * scale
@@ -152,7 +150,7 @@ def _forward(
                 passes.onward[step - back, state] = weight if belief > NEGLIGIBLE else 0.0
 
 
-@vector_kernel
+@kernel
 def _backward(
     model: Parameters,
     reverse: Floats,
@@ -188,6 +186,20 @@ def _backward(
                 for state in range(states):
                     if alpha[step, state] * beta[lane, state] > best:
                         best, likeliest[step] = alpha[step, state] * beta[lane, state], state
+
+
+@helper
+def _dot(left: Floats, right: Floats, size: int) -> float:
+    """In four sums. Letting the compiler choose would make results depend on where they ran."""
+    first, second, third, fourth = 0.0, 0.0, 0.0, 0.0
+    for fours in range(size // 4):
+        first += left[4 * fours] * right[4 * fours]
+        second += left[4 * fours + 1] * right[4 * fours + 1]
+        third += left[4 * fours + 2] * right[4 * fours + 2]
+        fourth += left[4 * fours + 3] * right[4 * fours + 3]
+    for place in range(size - size % 4, size):
+        first += left[place] * right[place]
+    return (first + second) + (third + fourth)
 
 
 @helper

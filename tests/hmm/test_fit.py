@@ -4,6 +4,7 @@ from hypothesis import given
 from numpy.testing import assert_allclose, assert_array_equal
 
 from tagger import HMM, TaggerError
+from tagger.kernels import Kernel
 from tests.hmm.oracle import all_paths, cases, marginal, models
 
 
@@ -81,6 +82,15 @@ def test_partial_labels_pin_the_ends_and_infer_the_middle():
     assert_allclose(new.transitions[0], np.array([share, 1]) / (1 + share))
     with pytest.raises(TaggerError, match="sequence 0 and its labels"):
         hmm.fit(["xyy"], labels=["AB"])
+
+
+@pytest.mark.parametrize("states", [2, 7, 20])
+def test_compiled_and_interpreted_agree_to_the_bit(states, monkeypatch):
+    hmm, results = HMM.random(states, 5), []
+    for compiled in (False, True):
+        monkeypatch.setattr(Kernel, "is_worth_compiling", lambda *_, own=compiled: own)
+        results.append(hmm.fit([[0, 3, 1, 4], [2, 2, 0]] * 30, 2).model.emissions)
+    assert_array_equal(*results)
 
 
 def test_threads_give_the_serial_result():
