@@ -16,7 +16,7 @@ CACHE_LINE = 64  # Bytes
 def offsets(lengths: Any) -> Ints:
     """Where each of consecutive runs starts, and last where they all end."""
     bounds = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=bounds[1:])
+    np.add.accumulate(lengths, dtype=np.int64, out=bounds[1:])
     return bounds
 
 
@@ -51,5 +51,5 @@ def normalise(counts: Array, fallback: Array | None = None) -> Floats:
 def frozen(array: Any, dtype: Any = None) -> Array:
     """A contiguous, read-only view. Models never change, and numba compiles once per array type."""
     view = np.ascontiguousarray(array, dtype).view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view

@@ -3,11 +3,10 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from tagger.errors import TaggerError
 
-Value = TypeVar("Value")
 CONNECT_SECONDS = 10
 
 

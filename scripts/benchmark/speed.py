@@ -53,15 +53,17 @@ def library_rows(folder: Path) -> Iterator[list[str]]:
     paths = {name: folder / f"{name}.model" for name in ("upos", "xpos", "both")}
     for name, path in paths.items():
         tagger.Tagger.train(tagger.read_corpus("ewt:train", tagset=name)).save(path)
-    batch, single, peer, small = best_of(
+    batch, single, kept, peer, small = best_of(
         REPEATS,
         partial(fresh, tag_sents),
         partial(fresh, lambda model: sum(len(model.tag(sentence)) for sentence in sentences)),
+        partial(fresh, lambda model: [model.tag(sentence) for sentence in sentences]),
         lambda: scale * seconds(partial(nltk.pos_tag_sents, some)),
         partial(fresh, tag_sents, paths["both"]),
     )
     yield row("`tag_sents`", "`nltk.pos_tag_sents`", batch, peer)
     yield row("`tag`, sentence by sentence", "`nltk.pos_tag_sents`", single, peer)
+    yield row("The same, keeping every result", "`nltk.pos_tag_sents`", kept, peer)
     yield row("`tag_sents`", "ours, trained on EWT alone", batch, small)
     for name, count in (("upos", 17), ("xpos", 49)):
         predict = rustling_hmm(tagger.read_corpus("ewt:train", tagset=name))

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from tagger.training.raw import Report
 
 BATCH_TOKENS = 80_000
-TIDY_SENTENCES = 200
+TIDY_SENTENCES, TIDY_OBJECTS = 200, 1_000
 # Tags that the user fixes: {position: tag}, or a tag or None for each token.
 Fixed: TypeAlias = Mapping[int, str] | Sequence[str | None] | None
 
@@ -305,15 +305,20 @@ def _one_sentence(length: int) -> Ints:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[Callable[[], object]]:
+def _collector_paused() -> Iterator[Callable[[], None]]:
     """Results hold no cycles, yet searching them again and again for some doubles their cost.
 
     Yields a function that looks at the newest objects once, while they are still in the cache.
     """
     was_enabled = gc.isenabled()
+
+    def tidy() -> None:
+        if was_enabled and gc.get_count()[0] > TIDY_OBJECTS:
+            gc.collect(0)
+
     gc.disable()
     try:
-        yield partial(gc.collect, 0) if was_enabled else lambda: None
+        yield tidy
     finally:
         if was_enabled:
             gc.enable()

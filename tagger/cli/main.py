@@ -58,7 +58,7 @@ def run() -> None:
     """Set up the process, which a library must not do, and run the command."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # --jobs decides how many cores are used.
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that partial files are removed.
-    sys.setswitchinterval(0.0005)  # A thread needs the GIL only briefly, between two kernels.
+    sys.setswitchinterval(0.0002)  # A thread needs the GIL only briefly, between two kernels.
     gc.set_threshold(200_000)  # Importing numba makes many objects and no garbage.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -18,7 +18,7 @@ from tagger.arrays import Chars
 from tagger.errors import InputError
 from tagger.text.characters import code_points
 
-BLOCK_BYTES = 1 << 19
+BLOCK_BYTES = 1 << 18
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 # What lies in a corpus's folder without being part of it.
 NOT_TEXT = re.compile(

@@ -1,6 +1,7 @@
 """The spaCy component `hmm_tagger`. spaCy finds it through an entry point."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -8,16 +9,18 @@ import numpy as np
 from spacy.attrs import IS_SPACE, ORTH, POS, SENT_START, TAG
 from spacy.language import Language
 from spacy.parts_of_speech import IDS
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from tagger.arrays import offsets
+from tagger.arrays import Array, offsets
+from tagger.model.decoder import Decoder
 from tagger.model.stored import StoredModel, built_in, from_bytes, open_model
 from tagger.text.strings import SEPARATOR, Strings
 
 FILE_NAME = "tagger.model"
 SPACE_TAG, SPACE_POS = "_SP", "SPACE"
-SENTENCE_ENDS = (".", "!", "?")
+SENTENCE_ENDS = ".!?"
 CLOSERS = ('"', "”", "’", "'", ")", "]")
 
 
@@ -76,21 +79,28 @@ class HMMTagger:
         decoder = self.model.default_decoder
         tags = np.full(len(orths), len(decoder.names))
         tags[words] = decoder.best(Strings.of(texts)[kinds[words]].terminated(), bounds)
-        values = {TAG: [strings.add(name) for name in (*decoder.names, SPACE_TAG)]}
-        if "upos" in decoder.columns:
-            values[POS] = [
-                IDS.get(name, IDS["X"]) for name in (*decoder.columns["upos"], SPACE_POS)
-            ]
-        rows = np.array(list(values.values()), np.uint64).T[tags]
+        for tag in np.flatnonzero(np.bincount(tags)).tolist():
+            strings.add(decoder.names[tag] if tag < len(decoder.names) else SPACE_TAG)
+        attributes, values = _values_of_tags(decoder)
+        rows = values[tags]
         for doc, start in zip(docs, doc_bounds.tolist(), strict=False):
-            doc.from_array(list(values), rows[start : start + len(doc)])
+            doc.from_array(attributes, rows[start : start + len(doc)])
+
+
+@lru_cache(maxsize=2)
+def _values_of_tags(decoder: Decoder) -> tuple[list[int], Array]:
+    """The attributes to set, and their values for each tag and then for white space."""
+    values = {TAG: [*map(get_string_id, (*decoder.names, SPACE_TAG))]}
+    if "upos" in decoder.columns:
+        values[POS] = [IDS.get(name, IDS["X"]) for name in (*decoder.columns["upos"], SPACE_POS)]
+    return list(values), np.array(list(values.values()), np.uint64).T
 
 
 def _sentence_starts(texts: list[str], kinds: Any, marks: Any) -> Any:
     """The pipeline's own, where it has decided. Elsewhere, after a stop or a blank line."""
-    ends = np.array(
-        [not text.strip("".join(SENTENCE_ENDS)) or text.count("\n") > 1 for text in texts]
-    )[kinds]
+    ends = np.array([not text.strip(SENTENCE_ENDS) or text.count("\n") > 1 for text in texts])[
+        kinds
+    ]
     closes = np.array([text in CLOSERS for text in texts])[kinds]
     ends[1:] |= ends[:-1] & closes[1:]
     guessed = np.concatenate([[True], ends[:-1] & ~ends[1:]])

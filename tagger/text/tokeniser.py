@@ -31,13 +31,16 @@ class Tokens:
 
     def with_directed_quotes(self) -> Strings:
         """The words, with the way that each straight quote faces, which only spacing shows."""
+        marks = np.flatnonzero((self.roles == Role.OPENER) | (self.roles == Role.CLOSER))
+        if not len(marks):
+            return self.words
         chars = self.words.chars.copy()
         for role, straight, directed in [
             (Role.OPENER, '"', OPENING_QUOTE),
             (Role.CLOSER, '"', CLOSING_QUOTE),
             (Role.OPENER, "'", "`"),
         ]:
-            starts = self.words.starts[self.roles == role]
+            starts = self.words.starts[marks[self.roles[marks] == role]]
             chars[starts[chars[starts] == ord(straight)]] = ord(directed)
         return Strings(chars, self.words.starts, self.words.ends)
 
