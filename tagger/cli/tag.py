@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tagger.pipeline import Job
 
 OUTPUT_FORMATS = ["slash", "tsv", "conllu", "jsonl"]
-COMPILED_BYTES = 20_000  # More than this is never tagged uncompiled.
+COMPILED_BYTES = 200_000  # In any format, more than this is too much to tag uncompiled.
 
 
 @click.command()
