@@ -206,7 +206,9 @@ def _best_scores(logs: Parameters, symbols: Ints, scores: Floats) -> None:
             for state in range(states):
                 near = _larger(first + moves[one, state], second + moves[two, state])
                 far = _larger(third + moves[three, state], fourth + moves[four, state])
-                best[state] = _larger(_larger(near, far), best[state] if one else -np.inf)
+                so_far = best[state] if one else -np.inf
+                # Adding zero keeps the compiler from a masked store, which is very slow on AMD.
+                best[state] = _larger(_larger(near, far), so_far) + 0.0
 
 
 @helper
