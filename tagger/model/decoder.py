@@ -2,22 +2,25 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from tagger.arrays import Flags, Floats, Ints, frozen
 from tagger.errors import TaggerError
-from tagger.model.decoding import Analysis, analyse, best_tags
+from tagger.kernels import Kernel, Pinned
+from tagger.model.decoding import Analysis, Tables, Workspace, analyse, best_tags
 from tagger.model.file import Header
 from tagger.model.lookup import FREE, Constraints
-from tagger.model.workspaces import Workspaces
+from tagger.model.memo import new_memo
 from tagger.text.characters import utf_32
 from tagger.text.spelling import standard_characters
 from tagger.text.strings import SEPARATOR
 
-INTERPRETED_MICROSECONDS = 25  # For a character.
+INTERPRETED_MICROSECONDS = 30  # For a character.
 UNCONSTRAINED = Constraints(frozen([], np.int64), frozen([[False]]))
+TAG = np.dtype(np.int64)
+Result = TypeVar("Result")
 UNWANTED = np.zeros(0, bool)
 
 
@@ -36,11 +39,13 @@ class Decoder:
     def __init__(
         self,
         header: Header,
-        workspaces: Workspaces,
+        tables: Tables,
+        idle: list[Workspace],
         tagset: str | None = None,
         lexicon: Mapping[str, Iterable[str]] | None = None,
     ) -> None:
-        self.header, self.tables, self._run = header, workspaces.tables, workspaces.run
+        """`idle` holds the workspaces that no thread is using. A model's decoders share it."""
+        self.header, self.tables, self._idle = header, tables, idle
         self.tagset = tagset or header.tagsets[0]
         if self.tagset not in header.tagsets:
             has = " and ".join(header.tagsets)
@@ -82,17 +87,14 @@ class Decoder:
         self, text: str, bounds: Ints, fixed: Constraints | None = None, guessed: Flags = UNWANTED
     ) -> Ints:
         """The tags. It also fills in `guessed`, if given one with an item for each token."""
-        text, tags = standard_characters(text), np.empty(bounds[-1], np.int64)
-        cost, constraints = INTERPRETED_MICROSECONDS * len(text), self._constraints(text, fixed)
-        self._run(best_tags, cost, utf_32(text), bounds, constraints, tags, guessed)
+        tags = np.empty(bounds.item(-1), TAG)
+        self._run(best_tags, text, bounds, fixed, (tags, guessed))
         return tags
 
     def analyse(
         self, text: str, bounds: Ints, fixed: Constraints | None = None, *, tempered: bool = True
     ) -> Analysis:
-        text, power = standard_characters(text), self.power if tempered else 1.0
-        cost, constraints = 2 * INTERPRETED_MICROSECONDS * len(text), self._constraints(text, fixed)
-        return self._run(analyse, cost, utf_32(text), bounds, constraints, power)
+        return self._run(analyse, text, bounds, fixed, (self.power if tempered else 1.0,))
 
     def tag(self, text: str, bounds: Ints, fixed: Constraints | None, confidence: bool) -> Tagging:
         if not confidence:
@@ -103,9 +105,32 @@ class Decoder:
         shares = np.bincount(rows["token"], rows["probability"] * agrees, len(tags))
         return Tagging(tags, guessed, np.minimum(shares, 1.0))
 
-    def _constraints(self, text: str, fixed: Constraints | None) -> Constraints:
-        if not self._lexicon_rows:
-            return UNCONSTRAINED if fixed is None else Constraints(*map(frozen, fixed))
+    def _run(
+        self,
+        kernel: Kernel[..., Result],
+        text: str,
+        bounds: Ints,
+        fixed: Constraints | None,
+        rest: tuple[Any, ...],
+    ) -> Result:
+        """For one sentence every call here counts, so the usual case makes few."""
+        text = text if text.isascii() else standard_characters(text)
+        if self._lexicon_rows:
+            constraints = self._with_lexicon(text, fixed)
+        else:
+            constraints = UNCONSTRAINED if fixed is None else Constraints(*map(frozen, fixed))
+        try:
+            workspace = self._idle.pop()
+        except IndexError:
+            workspace = Pinned((self.tables, new_memo()))
+        if kernel.is_loaded or kernel.is_worth_compiling(INTERPRETED_MICROSECONDS * len(text)):
+            result = kernel.compiled(workspace.native, utf_32(text), bounds, constraints, *rest)
+        else:
+            result = kernel.interpreted(workspace, utf_32(text), bounds, constraints, *rest)
+        self._idle.append(workspace)  # Not after an interrupt, which may leave a memo half written.
+        return result
+
+    def _with_lexicon(self, text: str, fixed: Constraints | None) -> Constraints:
         words = text.split(SEPARATOR)[:-1]
         choices = np.fromiter(
             map(self._lexicon_rows.get, words, repeat(FREE)), np.int64, len(words)

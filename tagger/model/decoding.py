@@ -1,17 +1,28 @@
 """The kernels that tag sentences: Viterbi alone, or with forward-backward on the same lattice."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from tagger.arrays import Array, Flags, Floats, Ints
-from tagger.kernels import fixed_kernel, helper
+from tagger.kernels import Pinned, fixed_kernel, helper
+from tagger.model.candidates import Lexicon
+from tagger.model.contexts import Contexts
 from tagger.model.lattice import EDGE, FULL, Lattice, new_lattice, set_links, sweep, trace_back
 from tagger.model.lookup import Columns, Constraints, look_up, width_of
-from tagger.model.workspaces import Workspace
+from tagger.model.memo import Memo
 
 POSTERIOR = np.dtype([("token", "<i8"), ("tag", "<i8"), ("probability", "<f8")])
+
+
+class Tables(NamedTuple):
+    lexicon: Lexicon
+    contexts: Contexts
+    beam: float
+
+
+Workspace: TypeAlias = Pinned[tuple[Tables, Memo]]  # For one thread at a time.
 
 
 class Analysis(NamedTuple):

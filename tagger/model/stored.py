@@ -13,8 +13,8 @@ from tagger.files import PathLike, replacing
 from tagger.model import file
 from tagger.model.counts import Counts
 from tagger.model.decoder import Decoder
+from tagger.model.decoding import Workspace
 from tagger.model.tables import tables_of
-from tagger.model.workspaces import Workspaces
 
 if TYPE_CHECKING:
     from tagger.text.tokeniser import Tokeniser
@@ -33,7 +33,7 @@ class StoredModel:
         self._arrays = arrays
         with _reading(name):
             self.tables = tables_of(arrays, len(self.header.tags), self.header.settings)
-        self._workspaces = Workspaces(self.tables)
+        self._idle: list[Workspace] = []
 
     @cached_property
     def tokeniser(self) -> "Tokeniser":
@@ -48,7 +48,7 @@ class StoredModel:
     def decoder(
         self, tagset: str | None = None, lexicon: Mapping[str, Iterable[str]] | None = None
     ) -> Decoder:
-        return Decoder(self.header, self._workspaces, tagset, lexicon)
+        return Decoder(self.header, self.tables, self._idle, tagset, lexicon)
 
     def counts(self) -> Counts:
         if isinstance(self._counts, Counts):

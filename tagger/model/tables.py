@@ -8,12 +8,12 @@ import numpy as np
 from tagger.arrays import CACHE_LINE, Array, frozen, offsets
 from tagger.model.candidates import CANDIDATE, Lexicon, WordModel
 from tagger.model.contexts import Contexts
+from tagger.model.decoding import Tables
 from tagger.model.features import LONGEST_ENDING
 from tagger.model.guesser import Guesser, padded
 from tagger.model.settings import Settings
 from tagger.model.sparse import CELL, ROW, Sparse, is_sound
 from tagger.model.vocabulary import Vocabulary
-from tagger.model.workspaces import Tables
 from tagger.text.hashing import build_index
 
 # Raise this with any change to the arrays, hashes or features. Older files then rebuild theirs.

@@ -13,7 +13,6 @@ from tagger.model import sparse
 from tagger.model.decoder import UNCONSTRAINED, Decoder
 from tagger.model.decoding import analyse, best_tags
 from tagger.model.memo import new_memo
-from tagger.model.workspaces import Workspaces
 from tagger.text.characters import utf_32
 from tagger.text.spelling import join_tokens
 from tests.model.oracle import EDGE, Definition, all_paths, columns_of, edge
@@ -133,5 +132,5 @@ def test_compiled_and_interpreted_agree(english, text):
 def test_earlier_calls_change_no_result(english, calls):
     for words, fixed in calls:
         forgetful = Tagger(english.stored)
-        forgetful.decoder = Decoder(english.stored.header, Workspaces(english.stored.tables))
+        forgetful.decoder = Decoder(english.stored.header, english.stored.tables, [])
         assert english.analyse(words, fixed=fixed) == forgetful.analyse(words, fixed=fixed)
