@@ -9,7 +9,7 @@ from tagger.arrays import Ints, frozen, offsets, ranges
 
 SHARD_STEPS = 100_000  # A shard is about this long or more, so that adding up its counts is cheap.
 MOST_SHARDS = 32
-BLOCK_WIDTH = 512  # Sequences side by side: enough for BLAS, few enough for the cache.
+BLOCK_WIDTH = 1024  # Sequences side by side: enough for BLAS, few enough for the cache.
 BLOCK_CELLS = 2_000_000  # Steps × states in a block of long sequences.
 
 
@@ -49,7 +49,7 @@ class Sequences(NamedTuple):
         order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
         blocks = []
         while len(order):
-            widest = max(BLOCK_WIDTH, BLOCK_WIDTH * 16 // states)
+            widest = max(BLOCK_WIDTH, BLOCK_WIDTH * 8 // states)
             width = min(widest, max(BLOCK_CELLS // (states * lengths[order[0]]), 1))
             sequences, order = low + order[:width], order[width:]
             places, times = self.places(sequences)
