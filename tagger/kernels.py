@@ -39,7 +39,7 @@ def routine(function: Function) -> Function:
 
 @helper
 def prefetch(array: Any, index: Any) -> None:
-    """Once compiled, start bringing `array[index]` into the cache. Any index is harmless."""
+    """Once compiled, start bringing `array.flat[index]` into the cache. Any index is harmless."""
 
 
 @helper

@@ -206,4 +206,4 @@ def _dot(left: Floats, right: Floats, size: int) -> float:
 def _expect_row(table: Floats, symbols: Ints, step: int, states: int) -> None:
     if states > FEW_STATES and step < len(symbols):
         for state in range(0, states + LINE_ITEMS - 1, LINE_ITEMS):
-            prefetch(table[symbols[step]], state)
+            prefetch(table, int(symbols[step]) * states + state)

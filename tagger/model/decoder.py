@@ -17,10 +17,10 @@ from tagger.text.characters import utf_32
 from tagger.text.spelling import standard_characters
 from tagger.text.strings import SEPARATOR
 
+Result = TypeVar("Result")
+
 INTERPRETED_MICROSECONDS = 30  # For a character.
 UNCONSTRAINED = Constraints(frozen([], np.int64), frozen([[False]]))
-TAG = np.dtype(np.int64)
-Result = TypeVar("Result")
 UNWANTED = np.zeros(0, bool)
 
 
@@ -87,7 +87,7 @@ class Decoder:
         self, text: str, bounds: Ints, fixed: Constraints | None = None, guessed: Flags = UNWANTED
     ) -> Ints:
         """The tags. It also fills in `guessed`, if given one with an item for each token."""
-        tags = np.empty(bounds.item(-1), TAG)
+        tags = np.empty(bounds.item(-1), np.int64)
         self._run(best_tags, text, bounds, fixed, (tags, guessed))
         return tags
 
@@ -98,7 +98,7 @@ class Decoder:
 
     def tag(self, text: str, bounds: Ints, fixed: Constraints | None, confidence: bool) -> Tagging:
         if not confidence:
-            guessed = np.empty(bounds[-1], bool)
+            guessed = np.empty(bounds.item(-1), bool)
             return Tagging(self.best(text, bounds, fixed, guessed), guessed)
         tags, guessed, rows, _, _ = self.analyse(text, bounds, fixed)
         agrees = self.label_of[rows["tag"]] == self.label_of[tags][rows["token"]]

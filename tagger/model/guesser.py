@@ -35,7 +35,7 @@ def guess(guesser: Guesser, features: Features, scores: Floats, tag_count: int) 
     find_all(guesser.features, rows)
     for feature in range(len(rows)):
         for tag in range(0, len(scores), CACHE_LINE):
-            prefetch(guesser.weights[rows[feature]], tag)
+            prefetch(guesser.weights, rows[feature] * len(scores) + tag)
     for feature in range(len(rows)):
         if rows[feature] != MISSING:
             add_row(scores, guesser.weights[rows[feature]], features.values[feature])

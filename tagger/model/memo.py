@@ -1,4 +1,4 @@
-"""The candidates of the unseen words that came lately, which are slow to work out again."""
+"""Recent columns that the lexicon did not have ready, and that are slow to work out again."""
 
 from typing import NamedTuple
 
