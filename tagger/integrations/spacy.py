@@ -32,8 +32,9 @@ class HMMTagger:
         self._model: StoredModel | None = None
 
     @property
-    def model(self) -> StoredModel:
+    def stored(self) -> StoredModel:
         # Opened late: a saved pipeline holds its own copy, and the original may be gone.
+        # It cannot be called `model`, which spaCy reads while it loads a pipeline.
         if self._model is None:
             self._model = built_in() if self._path is None else open_model(self._path)
         return self._model
@@ -49,14 +50,14 @@ class HMMTagger:
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
-        self.model.save(Path(path) / FILE_NAME)
+        self.stored.save(Path(path) / FILE_NAME)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "HMMTagger":
         self._model = open_model(Path(path) / FILE_NAME)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return self.model.to_bytes()
+        return self.stored.to_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "HMMTagger":
         self._model = from_bytes(data, "the pipeline's model")
@@ -76,7 +77,7 @@ class HMMTagger:
         starts[doc_bounds[:-1]] = True
         words = np.flatnonzero(spaces == 0)
         bounds = np.unique(np.searchsorted(words, np.append(np.flatnonzero(starts), len(starts))))
-        decoder = self.model.default_decoder
+        decoder = self.stored.default_decoder
         tags = np.full(len(orths), len(decoder.names))
         tags[words] = decoder.best(Strings.of(texts)[kinds[words]].terminated(), bounds)
         for tag in np.flatnonzero(np.bincount(tags)).tolist():

@@ -33,6 +33,7 @@ def test_spacy_component(small, tmp_path):
     nlp.replace_pipe("hmm_tagger", "hmm_tagger", config={"model": str(tmp_path / "own.model")})
     nlp.to_disk(tmp_path / "pipeline")
     (tmp_path / "own.model").unlink()
+    assert not hasattr(nlp.get_pipe("hmm_tagger"), "model")  # spaCy would read it, now and then.
     assert [token.tag_ for token in spacy.load(tmp_path / "pipeline")("The tide turns")] == [
         "DT",
         "NN",
