@@ -62,5 +62,6 @@ def evaluate_raw(
 
 def _decoder(model: Tagger, tagset: str | None) -> Decoder:
     """An induced model's numbered states can be scored against any tag set."""
-    is_settled = tagset is None or model.stored.header.is_induced
-    return model.decoder if is_settled else model.with_tagset(str(tagset)).decoder
+    if tagset is None or model.stored.header.is_induced:
+        return model.decoder
+    return model.with_tagset(tagset).decoder
