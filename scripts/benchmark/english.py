@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import tagger
+from scripts import raw_checks, raw_text
 from scripts.benchmark import data
 from scripts.benchmark.measuring import is_trial, print_table, seconds
 from tagger.corpora.named import corpus_files
@@ -85,6 +86,17 @@ def everyday_rows(model: tagger.Tagger) -> Iterator[list[str]]:
         yield [kind, str(len(rows)), *shares]
 
 
+def raw_rows(model: tagger.Tagger) -> Iterator[list[str]]:
+    most = 1 if is_trial() else None
+    kinds = [raw_checks.tag_all(model, read()[:most]) for read in raw_text.KINDS.values()]
+    for name, check in raw_checks.CHECKS.items():
+        scores = (raw_checks.score(check, texts) for texts in kinds)
+        yield [
+            name,
+            *(f"{100 * s.share:.2f} of {s.cases:,}" if s.cases > 9 else "" for s in scores),
+        ]
+
+
 def extension_rows(model: tagger.Tagger) -> Iterator[list[str]]:
     new, made = tagger.read_corpus("treebank:train")[:EXTENSION], list[tagger.Tagger]()
     time = seconds(lambda: made.append(model.extend(new)))
@@ -115,6 +127,7 @@ def run() -> None:
             for row in columns["EWT test"]
         ),
     )
+    print_table(["From raw text, with no gold", *raw_text.KINDS], raw_rows(model))
     print_table(["Everyday English, model-labelled", "Sentences", *taggers], everyday_rows(model))
     print_table(
         [f"`extend` by {EXTENSION} Penn sentences", "Before", "After"], extension_rows(model)

@@ -1,5 +1,6 @@
 """The unit of text that is checksummed and labelled."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,10 @@ class Document(NamedTuple):
     name: str  # Starts with its collection and a slash.
     text: str
     by_line: bool = False  # Each line is a sentence.
+
+
+def joined(paragraphs: Iterable[str]) -> str:
+    return "".join(" ".join(words) + "\n\n" for words in map(str.split, paragraphs) if words)
 
 
 def read(path: Path) -> str:

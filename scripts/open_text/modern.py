@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scripts.open_text import github, readers
-from scripts.open_text.document import Document
+from scripts.open_text.document import Document, joined
 
 
 class Source(NamedTuple):
@@ -188,16 +188,12 @@ SOURCES = [
 ]
 
 
-def documents() -> Iterator[Document]:
-    for source in SOURCES:
+def documents(sources: Iterable[Source] = SOURCES) -> Iterator[Document]:
+    for source in sources:
         name = f"{source.collection}/{source.repository.partition('/')[2]}"
         files = github.files(source.repository, source.commit, source.patterns)
-        texts = {file: _text(source.paragraphs(path)) for file, path in files.items()}
+        texts = {file: joined(source.paragraphs(path)) for file, path in files.items()}
         if source.joined:
             yield Document(name, "".join(texts.values()))
         else:
             yield from (Document(f"{name}/{file}", text) for file, text in texts.items())
-
-
-def _text(paragraphs: Iterable[str]) -> str:
-    return "".join(" ".join(words) + "\n\n" for words in map(str.split, paragraphs) if words)

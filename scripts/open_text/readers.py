@@ -9,6 +9,7 @@ import html
 import io
 import json
 import re
+import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -50,6 +51,29 @@ def transcript(path: Path) -> Iterable[str]:
 def xml_paragraphs(path: Path) -> Iterable[str]:
     for _, text in re.findall(r"<(p|li)\b[^>]*>(.*?)</\1>", read(path), re.DOTALL):
         yield html.unescape(re.sub(r"<[^>]*>", "", re.sub(r"<[^>]*/>|<keyseq", UNUSABLE, text)))
+
+
+def book_paragraphs(path: Path) -> Iterable[str]:
+    """Without the numbers of notes, or the invisible characters that keep a dash on its line."""
+    for text in re.findall(r"<p\b[^>]*>(.*?)</p>", read(path), re.DOTALL):
+        yield html.unescape(re.sub(r"<a [^>]*noteref[^>]*>\d+|<[^>]*>|[\u2060\ufeff]", "", text))
+
+
+def speeches(path: Path) -> Iterable[str]:
+    """Of a play, without the speaker's name that is the first line of each."""
+    return (speech.strip().partition("\n")[2] for speech in wrapped(path))
+
+
+def first_column(path: Path) -> Iterable[str]:
+    return (line.partition("\t")[0] for line in lines(path))
+
+
+def cebab(path: Path) -> Iterable[str]:
+    """The reviews as they were written. The rest of the data set is edited copies of them."""
+    with zipfile.ZipFile(path) as archive:
+        for part in ("train_inclusive", "dev", "test"):
+            rows = json.loads(archive.read(f"CEBaB-v1.1/{part}.json"))
+            yield from (row["description"] for row in rows if row["is_original"])
 
 
 def medquad(path: Path) -> Iterable[str]:
