@@ -76,7 +76,8 @@ def _cut(atoms: Atoms, endings: Bytes, by_line: bool, cuts: _Cuts) -> int:
         cuts.to_expand[place] = is_ragged | (ending > kinds.SENTENCE)
         tokens += 1
         is_full = tokens - cuts.bounds[np.uint64(sentences)] >= LONGEST_SENTENCE
-        is_last = is_full or (ends_sentence(ending) and not _must_go_on(atoms, first, atom))
+        is_first = tokens - cuts.bounds[np.uint64(sentences)] == 1
+        is_last = is_full or (ends_sentence(ending) and not _must_go_on(atoms, atom, is_first))
         if gap == kinds.PARAGRAPH or (is_last and not by_line):
             sentences += 1
             cuts.bounds[sentences], cuts.paragraphs[sentences] = tokens, _is_blank_line(atoms, atom)
@@ -85,12 +86,15 @@ def _cut(atoms: Atoms, endings: Bytes, by_line: bool, cuts: _Cuts) -> int:
 
 
 @helper
-def _must_go_on(atoms: Atoms, first: int, last: int) -> bool:
-    """Whatever the corpus does, no sentence ends after the token of these atoms."""
+def _must_go_on(atoms: Atoms, last: int, is_first: bool) -> bool:
+    """No sentence is just a list's label or an abbreviation, or leaves its closing marks behind.
+
+    `last` is the last atom of a token, and `is_first` says that the token begins its sentence.
+    """
     kind = atoms.kinds[last]
-    if kind in (kinds.LABEL, kinds.BULLET, kinds.SPACED_DOT) or (
-        kind == kinds.TITLE_STOP and first < last
-    ):
+    if kind in (kinds.LABEL, kinds.BULLET, kinds.SPACED_DOT):
+        return True
+    if is_first and kind in (kinds.TITLE_STOP, kinds.ABBREVIATION_STOP):
         return True
     return next_kind(atoms, last) in (kinds.TRAILER, kinds.FINAL_TRAILER)
 

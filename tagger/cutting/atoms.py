@@ -9,7 +9,7 @@ from tagger.cutting.kinds import is_alphanumeric, is_letters, is_mark, kind_at, 
 from tagger.runtime.arrays import Array, Bytes, Chars, Ints, frozen
 from tagger.runtime.hashing import SEED, hash_text, mix
 from tagger.runtime.kernels import helper, kernel
-from tagger.text.addresses import address_at
+from tagger.text.addresses import address_at, spells
 from tagger.text.characters import NEWLINE, RETURN, to_text
 from tagger.text.strings import Strings
 
@@ -26,7 +26,8 @@ _REPEATS = _among(".!?-=_*~+#<>$`'")
 _IN_ADDRESS = _among(".:@_+-%'")
 _EYES, _MOUTHS = _among(":;="), _among("()DPp")
 _STOP, _COMMA, _HYPHEN, _AMPERSAND, _HASH, _SEMICOLON, _SLASH = map(ord, ".,-&#;/")
-_LESS, _GREATER, _EQUALS, _THREE, _CARET, _UNDERSCORE, _CLOSE = map(ord, "<>=3^_)")
+_LESS, _GREATER, _EQUALS, _THREE, _CARET, _UNDERSCORE, _CLOSE, _AT = map(ord, "<>=3^_)@")
+_ESCAPED_LESS = frozen([*map(ord, "&lt;\0")], np.uint32)
 _JOINER, _KEYCAP, _PARAGRAPH_SEPARATOR = 0x200D, 0x20E3, 0x2029
 _FIRST_FLAG_LETTER, _LAST_FLAG_LETTER = 0x1F1E6, 0x1F1FF
 
@@ -100,11 +101,7 @@ def _scan(atoms: Atoms) -> int:
         else:
             kind, end = _number(chars, start) if kind == kinds.NUMBER else _mark(chars, start, kind)
             key = _plain_key(chars, start, _spelt_end(chars, kind, start, end))
-        if (
-            is_alphanumeric(kind)
-            and _is(_IN_ADDRESS, chars, end)
-            and kind_at(chars, end + 1) != kinds.BLANK
-        ):
+        if is_alphanumeric(kind) and _may_begin_address(chars, start, end):
             is_address, address_end = address_at(chars, start, len(chars))
             if is_address and address_end > end:
                 kind, end, key = kinds.ADDRESS, address_end, SEED
@@ -114,6 +111,14 @@ def _scan(atoms: Atoms) -> int:
         atoms.gaps[place], start = gap_at(chars, end)
         count += 1
     return count
+
+
+@helper
+def _may_begin_address(chars: Chars, start: int, end: int) -> bool:
+    """For a run of letters or of digits. This quick test spares most words the search."""
+    if is_alphanumeric(kind_at(chars, end)):  # The "jo" of jo42@example.org
+        return not is_alphanumeric(kind_at(chars, start - 1))
+    return _is(_IN_ADDRESS, chars, end) and kind_at(chars, end + 1) != kinds.BLANK
 
 
 @helper
@@ -171,6 +176,8 @@ def _mark(chars: Chars, start: int, kind: int) -> tuple[int, int]:
         return kinds.EMOJI, _emoji_end(chars, start)
     if _emoticon_end(chars, start) > start:
         return kinds.EMOJI, _emoticon_end(chars, start)
+    if (char == _AT or char == _HASH) and _handle_end(chars, start) > start:
+        return kinds.UNCASED, _handle_end(chars, start)
     if char == _AMPERSAND:
         return kinds.SYMBOL, _entity_end(chars, start)
     if kind == kinds.KATAKANA:
@@ -219,9 +226,29 @@ def _emoticon_end(chars: Chars, start: int) -> int:
             end += 1
         if _char(chars, end) != _CARET:
             return start
-    elif chars[start] != _LESS or _char(chars, end) != _THREE:
+    elif chars[start] == _LESS or spells(chars, start, len(chars), _ESCAPED_LESS):
+        end += 0 if chars[start] == _LESS else len(_ESCAPED_LESS) - 2
+        end += _char(chars, end) == _SLASH
+        if _char(chars, end) != _THREE or _number(chars, end)[1] > end + 1:
+            return start
+    else:
         return start
     return start if is_alphanumeric(kind_at(chars, end + 1)) else end + 1
+
+
+@helper
+def _handle_end(chars: Chars, start: int) -> int:
+    """Past a name such as @42_otters, or a topic such as #Euro2024; or else `start`."""
+    if chars[start] == _AT and is_alphanumeric(kind_at(chars, start - 1)):
+        return start
+    end, letters = start + 1, 0
+    while True:
+        kind = kind_at(chars, end)
+        is_inner_stop = _char(chars, end) == _STOP and kind_at(chars, end + 1) == kinds.LOWER
+        is_inner = letters > 0 and (kind == kinds.MODIFIER or is_inner_stop)
+        if not (is_alphanumeric(kind) or is_inner or _char(chars, end) == _UNDERSCORE):
+            return end if letters else start
+        end, letters = end + 1, letters + is_letters(kind)
 
 
 @helper

@@ -28,6 +28,7 @@ PLAIN_SHARE = 0.99
 # The odds of a sentence with no stop, or of a token of several words, come out too low by this.
 EAGERNESS = 4.0
 LONGEST_NOTE = 150  # Atoms.
+_CLOSING = (kinds.TRAILER, kinds.FINAL_TRAILER, kinds.ABBREVIATION_STOP, kinds.COLON, kinds.COMMA)
 
 
 class Verdicts(NamedTuple):
@@ -92,10 +93,9 @@ def _look_at_paragraph(
 
 @helper
 def _is_note(atoms: Atoms, first: int, last: int) -> bool:
-    """A short paragraph with no stop at its end. Its writer may have left off others."""
+    """A short paragraph with no punctuation at its end. Its writer may have left off others."""
     kind = atoms.kinds[last]
-    is_closed = kind in (kinds.TRAILER, kinds.FINAL_TRAILER, kinds.ABBREVIATION_STOP, kinds.COLON)
-    return last - first < LONGEST_NOTE and not (is_stop(kind) or is_closed)
+    return last - first < LONGEST_NOTE and not (is_stop(kind) or kind in _CLOSING)
 
 
 @helper

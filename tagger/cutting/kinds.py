@@ -25,7 +25,7 @@ from tagger.text.spelling import BULLETS
     INNER_HYPHEN, INNER_APOSTROPHE,
     INNER_MARK,  # 1/2  R&D  a_b
     INNER_STOP,  # notes.txt
-    PREFIX,  # @name  .5  ’90s
+    PREFIX,  # .5  ’90s
     LAST_APOSTROPHE,  # dogs'
     CLITIC,  # The letters after the apostrophe of don't.
     TITLE_STOP,  # Dr. and e.g., or any abbreviation's if the sentence plainly goes on

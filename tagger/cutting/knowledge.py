@@ -1,11 +1,10 @@
 """All that a tokeniser has learnt. The counts of the stage and of the expander are its source."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from tagger.cutting.atoms import atoms_spelt
 from tagger.cutting.habits import NO_HABITS, Habits, learn_habits
-from tagger.cutting.multiword import Expander, Expansion
+from tagger.cutting.multiword import Expander
 from tagger.cutting.odds import Leanings, Odds, usual_odds
 from tagger.cutting.scaling import learn_odds
 from tagger.model.settings import Pruning, Settings
@@ -33,14 +32,12 @@ class Knowledge(NamedTuple):
     expander: Expander
 
 
-def knowledge_of(
-    stage: Stage, expansions: Mapping[Expansion, float], leanings: Leanings
-) -> Knowledge:
+def knowledge_of(stage: Stage, expander: Expander, leanings: Leanings) -> Knowledge:
     counts = stage.counts()
     vocabulary = atoms_spelt(counts.words)
     habits = Habits(stage.tables.words.vocabulary.words, learn_habits(counts, vocabulary))
     odds = learn_odds(counts, vocabulary, habits, leanings)
-    return Knowledge(stage, habits, odds, Expander(expansions))
+    return Knowledge(stage, habits, odds, expander)
 
 
 def no_knowledge() -> Knowledge:

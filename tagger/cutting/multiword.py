@@ -1,13 +1,14 @@
 """The words of a multiword token: *du* is *de le*, and *don't* is *do n't*."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
-from itertools import takewhile
+from itertools import chain, takewhile
 from operator import eq
 from typing import NamedTuple, TypeAlias
 
+from tagger.cutting.clitics import FUSED, LAST_CLITIC, in_each_case
+from tagger.cutting.whole_words import WholeWords, whole_words
 from tagger.text.spelling import standard_characters
 
 Expansion: TypeAlias = tuple[str, ...]  # A token and then its words, all as `folded` gives them.
@@ -17,8 +18,6 @@ MOST_WORDS = 4
 CONTEXT = 4  # Letters of the stem that a rule may look at.
 LEAST_SHARE = 0.1  # A rule that is right less often than this is not used.
 CACHED_TOKENS = 50_000
-# How English is cut, if a corpus does not show it.
-_CLITIC = re.compile(r"(?:n't|'(?:s|re|ve|ll|d|m)|(?<=^can)not|(?<=^gon|^wan)na|(?<=^got)ta)$")
 
 
 class Rule(NamedTuple):
@@ -36,19 +35,31 @@ def folded(token: str) -> str:
 class Expander:
     """A token that training met goes as it most often did. Another goes by its likeliest rule."""
 
-    def __init__(self, counts: Mapping[Expansion, float]) -> None:
-        self.counts = dict(sorted(counts.items()))
+    def __init__(self, counts: Mapping[Expansion, float], contractions: Iterable[str] = ()) -> None:
+        """`contractions` are split by rule. Each has a space between its words, as in "do nt".
+
+        One that is also a word is split only before the word after its bar, as in "it s|a".
+        """
+        self.counts, self.contractions = dict(sorted(counts.items())), sorted(contractions)
         self._seen = {own[0]: own[1:] for own in sorted(self.counts, key=self.counts.__getitem__)}
+        self._known = _by_token(FUSED) | self._seen | _by_token(self.contractions)
         self.words = lru_cache(CACHED_TOKENS)(self._words)
+
+    @cached_property
+    def listed(self) -> WholeWords:
+        """The contractions, as they are written."""
+        written = (own.replace(" ", "").replace("|", " ") for own in self.contractions)
+        spellings = chain.from_iterable(map(in_each_case, written))
+        # A short word in capitals, such as IM, is more often an acronym.
+        return whole_words(own for own in spellings if len(own) > 3 or not own.isupper())
 
     def _words(self, token: str) -> tuple[str, ...]:
         """Where the words are written out in the token, they are pieces of it."""
         key = folded(token)
-        words = self._seen.get(key) or (None if _CLITIC.search(key) else self._by_rule(key))
+        words = self._known.get(key) or (None if LAST_CLITIC.search(key) else self._by_rule(key))
         words = words or (key,)
-        while (
-            (clitic := _CLITIC.search(words[0])) and clitic.start() and len(words) < MOST_WORDS
-        ):  # shouldn't've
+        # A word may have more than one clitic, as in "shouldn't've".
+        while (clitic := LAST_CLITIC.search(words[0])) and len(words) < MOST_WORDS:
             words = (words[0][: clitic.start()], clitic[0], *words[1:])
         if len(words) == 1:
             return (token,)
@@ -84,6 +95,11 @@ class Expander:
         return {
             affix: (count / (totals[affix] + 0.5), rule) for affix, (rule, count) in best.items()
         }
+
+
+def _by_token(contractions: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    expansions = (own.partition("|")[0].split() for own in contractions)
+    return {"".join(words): tuple(words) for words in expansions}
 
 
 def _affixes(token: str) -> Iterator[tuple[bool, str]]:

@@ -26,6 +26,7 @@ CLUES = len(_LAST_LETTERS) + 2
 LEFT_WORD, RIGHT_WORD = 0, CLUES - 1
 TELLING_FACTOR = 0.75  # A clue tells against the endings whose factors are below this.
 OBJECTION_MASK = 2**17 - 1
+WHOLE_CLITIC_SHARE = 0.1  # A corpus that splits clitics leaves fewer than this whole, by mistake.
 
 
 # These belong to the word before them if that is an abbreviation.
@@ -81,6 +82,12 @@ def case_of(atoms: Atoms, habits: Habits, joint: Joint) -> int:
     if right in _MAY_BE_PARTS and is_letters(left) and is_whole(habits, atoms.keys[joint.left]):
         left = kinds.WHOLE_WORD
     return _case_number(left, right, joint.spaced, joint.inside)
+
+
+def splits_clitics(odds: Odds) -> bool:
+    """Whether the corpus makes several words of tokens such as *don't*, or has none of them."""
+    as_one_word = odds.cases[_case_number(kinds.CLITIC, kinds.LOWER, True, True), kinds.TOKEN]
+    return bool(as_one_word < WHOLE_CLITIC_SHARE)
 
 
 @helper

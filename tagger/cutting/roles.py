@@ -5,12 +5,12 @@ from tagger.cutting.atoms import (
     Atoms,
     first_character,
     is_among,
-    keys_of,
     kind_after,
     kind_before,
     length_of,
     next_kind,
 )
+from tagger.cutting.clitics import FUSED_KEYS, begins_clitic
 from tagger.cutting.kinds import (
     is_alphanumeric,
     is_letters,
@@ -23,12 +23,10 @@ from tagger.cutting.kinds import (
 )
 from tagger.cutting.stops import mark_trailers, stop_role
 from tagger.runtime.kernels import helper, kernel
-from tagger.text.characters import code_points, lower_case
+from tagger.text.characters import code_points
 
-CLITICS = keys_of("s t re ve ll d m S T RE VE LL D M")
-FUSED = keys_of("cannot gonna gotta wanna Cannot Gonna Gotta Wanna")
-_OPENING_QUOTES, _JOINERS, _PREFIXES = map(code_points, ["«‹“‘`", "_·", "@#"])
-_APOSTROPHE, _DOUBLE_QUOTE, _CURLED, _HYPHEN, _SLASH, _AMPERSAND, _N, _T = map(ord, "'\"’-/&nt")
+_OPENING_QUOTES, _JOINERS = map(code_points, ["«‹“‘`", "_·"])
+_APOSTROPHE, _DOUBLE_QUOTE, _CURLED, _HYPHEN, _SLASH, _AMPERSAND = map(ord, "'\"’-/&")
 
 
 @kernel
@@ -41,7 +39,7 @@ def assign_roles(atoms: Atoms) -> None:
         if is_letters(kind):
             if begins:
                 begins, uses_capitals = False, not is_lower(kind)
-            if is_among(atoms.keys[atom], FUSED):
+            if is_among(atoms.keys[atom], FUSED_KEYS):
                 atoms.kinds[atom] = kinds.FUSED
         elif is_mark(kind) and kind <= kinds.FINAL:
             if kind == kinds.QUOTE and _is_single(atoms, atom):
@@ -82,9 +80,10 @@ def _ends_word(kind: int) -> bool:
 @helper
 def _single_quote_role(atoms: Atoms, atom: int, is_open: bool) -> int:
     before, after = kind_before(atoms, atom), kind_after(atoms, atom)
+    if begins_clitic(atoms, atom):
+        atoms.kinds[atom + 1] = kinds.CLITIC
+        return kinds.INNER_APOSTROPHE
     if (_ends_word(before) or before == kinds.ADDRESS) and is_alphanumeric(after):
-        if _is_clitic(atoms, atom + 1) and not is_number(before):
-            atoms.kinds[atom + 1] = kinds.CLITIC
         return kinds.INNER_APOSTROPHE
     if is_letters(before) and not is_open:
         return kinds.LAST_APOSTROPHE
@@ -92,13 +91,6 @@ def _single_quote_role(atoms: Atoms, atom: int, is_open: bool) -> int:
     if after == kinds.SMALL_NUMBER or (is_curled and is_letters(after)):
         return kinds.PREFIX
     return _quote_role(atoms, atom, is_open)
-
-
-@helper
-def _is_clitic(atoms: Atoms, atom: int) -> bool:
-    follows_n = lower_case(atoms.chars[atoms.ends[atom - 2] - 1]) == _N
-    is_t = lower_case(first_character(atoms, atom)) == _T
-    return is_among(atoms.keys[atom], CLITICS) and (follows_n or not is_t)
 
 
 @helper
@@ -118,11 +110,9 @@ def _quote_role(atoms: Atoms, atom: int, is_open: bool) -> int:
 @helper
 def _joining_role(atoms: Atoms, atom: int, kind: int) -> int:
     before, after = kind_before(atoms, atom), kind_after(atoms, atom)
-    if not is_alphanumeric(after) or length_of(atoms, atom) > 1:
+    if not (_ends_word(before) and is_alphanumeric(after)) or length_of(atoms, atom) > 1:
         return kind
     char = plain(first_character(atoms, atom))
-    if not _ends_word(before):
-        return kinds.PREFIX if is_among(char, _PREFIXES) and is_letters(after) else kind
     if char == _HYPHEN:
         return kinds.INNER_HYPHEN
     joins_numbers = (

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import regex
 
+from tagger.cutting.clitics import CLITICS
 from tagger.runtime.arrays import Flags, Ints, offsets, ranges
 from tagger.text.spelling import EMAIL, URL
 from tagger.text.strings import Strings
@@ -13,7 +14,7 @@ from tagger.text.tokens import Tokens
 EXAMPLES = {URL: "www.example.com", EMAIL: "name@example.com"}
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}ー\u3001-\u303f\uff01-\uff20]"
-_CLITIC = r"(?i:n'?t|'s|'re|'ve|'ll|'d|'m)"
+_CLITIC = f"(?i:nt|{'|'.join(CLITICS)})"  # Corpora of web text have n't with no apostrophe.
 _STOP = r"[.!?;\u037e।؟。！？]+"
 # A word touches the one before it, or the one after: always, or in some of its uses.
 _ALWAYS_BEFORE = rf"{_STOP}|[,:%)\]}}”»'،]+|{_CLITIC}|{_UNSPACED}.*"

@@ -17,10 +17,16 @@ from tagger.runtime.hashing import SEED
 from tagger.runtime.kernels import helper
 from tagger.text.characters import code_points
 
-# These come before what they belong to, so a sentence does not end on them.
+# These come before what they belong to. A rank may also stand alone, as in "Ask the Dr."
+_RANKS = "Dr Drs Prof Rev Pres Gov Sen Rep Gen Col Maj Capt Lt Sgt Cpl Pvt Adm Cmdr Supt DR"
+RANKS = keys_of(_RANKS)
 TITLES = keys_of(
-    """Mr Mrs Ms Mx Messrs Mme Mlle Dr Drs Prof Rev Hon Pres Gov Sen Sens Rep Reps Gen Col Maj Capt
-    Lt Sgt Cpl Pvt Adm Cmdr Supt Mt MR MRS DR v vs cf viz approx incl"""
+    f"{_RANKS} Mr Mrs Ms Mx Messrs Mme Mlle Hon Sens Reps Mt MR MRS v vs cf viz approx incl"
+)
+# Function words that begin sentences, and are no one's surname.
+SENTENCE_STARTERS = keys_of(
+    """I He She It We You They His Her Its My Our Your Their The This That These Those There Then
+    And But If When What Why How In On At As After"""
 )
 # For corpora too small to hold them. A corpus that uses one as a word overrules this.
 ABBREVIATIONS = keys_of(
@@ -59,7 +65,8 @@ def stop_role(atoms: Atoms, atom: int, uses_capitals: bool) -> int:
     if not is_alphanumeric(before):
         return kinds.PREFIX if before == kinds.BLANK and is_number(after) else kinds.STOP
     if _follows_title(atoms, atom):
-        return kinds.TITLE_STOP
+        is_alone = is_among(atoms.keys[atom - 1], RANKS) and _precedes_starter(atoms, atom)
+        return kinds.ABBREVIATION_STOP if is_alone else kinds.TITLE_STOP
     if is_alphanumeric(after):
         return _touching_role(atoms, atom)
     goes_on = after in (kinds.COMMA, kinds.COLON) or (uses_capitals and is_lower(following))
@@ -103,6 +110,13 @@ def _follows_title(atoms: Atoms, atom: int) -> bool:
         return is_among(atoms.keys[atom - 1], TITLES) and not is_version
     is_dotted = atoms.kinds[atom - 3] == atoms.kinds[atom - 1] == kinds.SMALL_LETTER
     return is_dotted and is_among(first_character(atoms, atom - 3), _LATIN)
+
+
+@helper
+def _precedes_starter(atoms: Atoms, atom: int) -> bool:
+    if not is_upper(next_kind(atoms, atom)) or kind_after(atoms, atom + 1) == kinds.STOP:
+        return False
+    return is_among(atoms.keys[atom + 1], SENTENCE_STARTERS)
 
 
 @helper

@@ -10,7 +10,7 @@ from tagger.cutting import kinds
 from tagger.cutting.aligning import Aligned, align
 from tagger.cutting.atoms import spell
 from tagger.cutting.knowledge import SETTINGS, Knowledge, knowledge_of, no_knowledge
-from tagger.cutting.multiword import Expansion, folded
+from tagger.cutting.multiword import Expander, Expansion, folded
 from tagger.cutting.odds import LEANINGS, Leanings
 from tagger.cutting.retelling import Retold, frame, retell
 from tagger.cutting.spacing import spaced_twice
@@ -34,14 +34,17 @@ class CuttingTally:
         resumed: Tokeniser | None = None,
         settings: Settings = SETTINGS,
         leanings: Leanings = LEANINGS,
+        contractions: Collection[str] = (),
     ) -> None:
-        """A `resumed` tokeniser gives its counts, and keeps its own settings and leanings."""
+        """A `resumed` tokeniser gives its counts, and keeps all its other arguments."""
         self._atoms, self._settings, self._leanings = Tally(GIVEN), settings, leanings
         self._expansions: defaultdict[Expansion, float] = defaultdict(float)
+        self._contractions = contractions
         if resumed and resumed.knowledge.stage:
             stage, knowledge = resumed.knowledge.stage, resumed.knowledge
             self._atoms.add_counts(stage.counts())
             self._expansions.update(knowledge.expander.counts)
+            self._contractions = knowledge.expander.contractions
             self._settings, self._leanings = stage.settings, knowledge.odds.leanings
 
     def add(
@@ -68,7 +71,7 @@ class CuttingTally:
         if not self._atoms:
             return no_knowledge()
         stage = Stage.of(self._atoms.counts(), self._settings)
-        return knowledge_of(stage, self._expansions, self._leanings)
+        return knowledge_of(stage, Expander(self._expansions, self._contractions), self._leanings)
 
     def _count_atoms(self, aligned: Aligned, tags: Strings, weight: float) -> None:
         atoms, (names, numbers) = aligned.atoms, tags.distinct()

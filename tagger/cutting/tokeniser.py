@@ -10,11 +10,13 @@ from tagger import limits
 from tagger.cutting import kinds
 from tagger.cutting.assembling import assemble
 from tagger.cutting.atoms import Atoms, find_atoms
+from tagger.cutting.clitics import split_clitics
 from tagger.cutting.doubts import Arbiter
 from tagger.cutting.first_look import first_look
 from tagger.cutting.knowledge import Knowledge, no_knowledge
 from tagger.cutting.layout import mark_layout
 from tagger.cutting.mending import ESCAPE, drop_breaks, drop_escapes
+from tagger.cutting.odds import splits_clitics
 from tagger.cutting.roles import assign_roles
 from tagger.cutting.whole_words import WholeWords, keep_whole, whole_words
 from tagger.errors import InputError
@@ -57,12 +59,15 @@ class Tokeniser:
         """With `by_line`, sentences end at line ends and nowhere else."""
         chars = code_points(text) if isinstance(text, str) else text
         atoms, places = self._atoms(chars, by_line)
-        verdicts = first_look(atoms, self.knowledge.odds, self.knowledge.habits)
+        _, habits, odds, expander = self.knowledge
+        verdicts = first_look(atoms, odds, habits)
         if self._arbiter and len(verdicts.doubts):
             self._arbiter.settle(atoms, verdicts)
+        if splits_clitics(odds):
+            split_clitics(atoms, habits, expander.listed, verdicts.endings)
         if self._whole:
             keep_whole(atoms, self._whole, verdicts.endings)
-        tokens = assemble(atoms, verdicts.endings, self.knowledge.expander, by_line)
+        tokens = assemble(atoms, verdicts.endings, expander, by_line)
         if places is not None:
             spans = tokens.spans
             tokens = replace(

@@ -7,7 +7,7 @@ import numpy as np
 
 from tagger.cutting import kinds
 from tagger.cutting.atoms import Atoms, find_atoms
-from tagger.cutting.kinds import is_number, plain
+from tagger.cutting.kinds import is_letters, is_number, plain
 from tagger.runtime.arrays import Bytes, Flags, Ints
 from tagger.runtime.hashing import MISSING, SEED, Index, build_index, find, mix
 from tagger.runtime.kernels import helper, kernel
@@ -42,7 +42,10 @@ def _hash_beginnings(atoms: Atoms, keys: Ints) -> None:
 
 @helper
 def _with_atom(key: int, atoms: Atoms, atom: int) -> int:
-    is_exact = is_number(atoms.kinds[atom])
+    kind = atoms.kinds[atom]
+    if is_letters(kind) or kind in (kinds.CLITIC, kinds.FUSED):
+        return mix(key, atoms.keys[atom])
+    is_exact = is_number(kind)
     for char in atoms.chars[atoms.starts[atom] : atoms.ends[atom]]:
         key = mix(key, int(char) if is_exact else plain(char))
     return key
@@ -58,7 +61,7 @@ def keep_whole(atoms: Atoms, words: WholeWords, endings: Bytes) -> None:
     """Change `endings` so that none of the words is cut. Of two that overlap, the first wins."""
     first = 0
     while first < len(endings):
-        last = _longest_match(atoms, words, first)
+        last = longest_match(atoms, words, first)
         if last >= first:
             is_unspaced = last > first and kinds.IDEOGRAPH <= atoms.kinds[first] <= kinds.KATAKANA
             for atom in range(first, last):
@@ -75,7 +78,7 @@ def keep_whole(atoms: Atoms, words: WholeWords, endings: Bytes) -> None:
 
 
 @helper
-def _longest_match(atoms: Atoms, words: WholeWords, first: int) -> int:
+def longest_match(atoms: Atoms, words: WholeWords, first: int) -> int:
     """The last atom of the longest word that begins with the atom `first`, or MISSING."""
     key, last = SEED, MISSING
     for atom in range(first, len(atoms.gaps)):

@@ -1,6 +1,7 @@
 """The tokeniser's part of a model file: an HMM, multiword tokens, and as a cache the first look."""
 
 import json
+import re
 from typing import Any
 
 import numpy as np
@@ -33,10 +34,9 @@ def pack(tokeniser: Tokeniser, level: int) -> Members:
         "factors": odds.factors,
     }
     expansions = json.dumps([[count, *words] for words, count in expander.counts.items()])
+    header = {"is_learnt": True, "leanings": odds.leanings, "tables_version": TABLES_VERSION}
     return {
-        "cutting.json": json.dumps(
-            {"is_learnt": True, "leanings": odds.leanings, "tables_version": TABLES_VERSION}
-        ).encode(),
+        "cutting.json": json.dumps(header | {"contractions": expander.contractions}).encode(),
         "expansions.zst": compressed(expansions.encode(), level),
         **stages.pack(stage, level),
         **{f"odds/{name}.zst": compressed(by_planes(own), level) for name, own in arrays.items()},
@@ -57,10 +57,14 @@ def unpack(members: Members) -> Tokeniser:
     ):
         raise ValueError("its settings for cutting text are wrong")
     expansions = _checked_expansions(json.loads(decompressed(members["expansions.zst"])))
+    contractions = header.get("contractions", [])
+    if not all(re.fullmatch(r"[\w'‘-]+(?: [\w']+)*(?:\|\w+)?", own) for own in contractions):
+        raise ValueError("its contractions are wrong")
+    expander = Expander(expansions, contractions)
     if header["tables_version"] == TABLES_VERSION:
-        knowledge = Knowledge(stage, *_first_look(members, stage, leanings), Expander(expansions))
+        knowledge = Knowledge(stage, *_first_look(members, stage, leanings), expander)
     else:
-        knowledge = knowledge_of(stage, expansions, leanings)
+        knowledge = knowledge_of(stage, expander, leanings)
     return Tokeniser(lambda: knowledge)
 
 

@@ -26,20 +26,20 @@ _FIRST_UNSPACED = 0x2E80  # Chinese and Japanese go on after an address without 
 @helper
 def address_at(chars: Chars, start: int, limit: int) -> tuple[int, int]:
     """The class of the address that begins at `start`, and its end, which is at most `limit`."""
-    if _spells(chars, start, limit, _MAILTO):
+    if spells(chars, start, limit, _MAILTO):
         return MAIL, _path_end(chars, start, limit)
     end, at_sign, stops = start, 0, 0
     while end < min(limit, start + LONGEST_HOST) and _is_in_host(chars, end, limit):
         at_sign = end if chars[end] == _AT else at_sign
         stops += chars[end] == _STOP
         end += 1
-    if end > start and not stops and _spells(chars, end, limit, _SCHEME):
+    if end > start and not stops and spells(chars, end, limit, _SCHEME):
         return WEB, _path_end(chars, start, limit)
     while end > start and not _is_alphanumeric(chars[end - 1]):
         end -= 1
     if start < at_sign < end:
         return MAIL, end
-    if not (_spells(chars, start, end, _WWW) or (stops and _has_domain(chars, start, end))):
+    if not (spells(chars, start, end, _WWW) or (stops and _has_domain(chars, start, end))):
         return NO_ADDRESS, start
     has_port = end + 1 < limit and chars[end] == _COLON and kind_of(chars[end + 1]) == DIGIT
     has_path = end < limit and chars[end] == _SLASH
@@ -65,7 +65,7 @@ def _is_in_host(chars: Chars, position: int, limit: int) -> bool:
 def _has_domain(chars: Chars, start: int, end: int) -> bool:
     for row in range(len(_ENDINGS)):
         for position in range(max(start + 1, end - 5), end - 2):
-            if _spells(chars, position, end, _ENDINGS[row]) and not _ENDINGS[row, end - position]:
+            if spells(chars, position, end, _ENDINGS[row]) and not _ENDINGS[row, end - position]:
                 return bool(end - position > 3 or chars[position + 1] == _ENDINGS[row, 1])
     return False
 
@@ -91,7 +91,7 @@ def _is_alphanumeric(char: int) -> bool:
 
 
 @helper
-def _spells(chars: Chars, start: int, limit: int, text: Chars) -> bool:
+def spells(chars: Chars, start: int, limit: int, text: Chars) -> bool:
     """Whether `text`, which is in lower case and ends with NUL, comes next."""
     size = 0
     while text[size] and start + size < limit and lower_case(chars[start + size]) == text[size]:

@@ -42,6 +42,7 @@ TOKEN_SPELLINGS = {
     **dict.fromkeys(["―", "–"], "—"),
     **dict.fromkeys([*BULLETS, "·"], BULLET),
     **{f"&{name};": char for name, char in {"amp": "&", "lt": "<", "gt": ">", "#39": "'"}.items()},
+    **dict.fromkeys(["<3", "</3", "&lt;3", "&lt;/3"], EMOJI),
     "-LRB-": "(",
     "-RRB-": ")",
     "-LSB-": "[",

@@ -11,7 +11,7 @@ from tagger.cutting.multiword import Expander
 from tagger.cutting.tally import CuttingTally, tokeniser_for
 from tagger.errors import ModelError
 from tagger.storage import cutting
-from tagger.storage.packing import compressed, decompressed
+from tagger.storage.packing import DAMAGE, compressed, decompressed
 from tests.cutting.corpora import cut, learnt_from, tagged, write_conllu
 
 FRENCH = [
@@ -196,6 +196,14 @@ def test_damage_is_refused(french, tmp_path, member, data):
             )
     with pytest.raises(ModelError, match="damaged"):
         tagger.load(tmp_path / "m").tag_text("Il va.")
+
+
+@pytest.mark.parametrize("contraction", ["", "|a", "do\0nt", 3])
+def test_damaged_contractions_are_refused(french, contraction):
+    members = packed(french)
+    header = json.loads(members["cutting.json"]) | {"contractions": [contraction]}
+    with pytest.raises(DAMAGE):
+        cutting.unpack(members | {"cutting.json": json.dumps(header).encode()})
 
 
 def test_text_with_no_white_space_streams(tmp_path, cli):
