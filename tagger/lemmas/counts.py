@@ -9,12 +9,14 @@ from itertools import count
 import numpy as np
 
 from tagger.layers import BLANK, FEATS, LEMMA, TAG, UPOS, XPOS
+from tagger.lemmas.auxiliaries import Weights
 from tagger.lemmas.edits import Edit, edit_between
-from tagger.runtime.arrays import Floats, Ints
+from tagger.runtime.arrays import Flags, Floats, Ints
 from tagger.text.spelling import EMAIL, URL, spellings, standard_characters
 from tagger.text.strings import Strings, distinct_rows
 
 LemmaTag = tuple[str, str]  # A word class, and all else that is known of the word.
+TYPO = "Typo=Yes"  # A feature of Universal Dependencies.
 _PRIVATE = re.compile(r"\d|@|://|www\.")
 
 
@@ -35,13 +37,23 @@ class LemmaCounts:
     counts: (
         Floats  # 0 for a row from a word list, which is no evidence of how often an edit is used.
     )
-    listed: dict[str, list[str]]  # More lemmas, by word class.
+    listed: dict[str, list[str]]  # A dictionary: more lemmas, by word class.
+    auxiliaries: Weights
+
+    def typos(self) -> Flags:
+        """[row] Whether the corpus marks its word as misspelt."""
+        return np.array([TYPO in details for _, details in self.tags])[self.row_tags]
+
+    def regular(self) -> Flags:
+        """[row] Whether it shows how words inflect, as a typo does not."""
+        return (self.counts > 0) & ~self.typos()
 
 
 class LemmaTally:
     def __init__(self, resumed: LemmaCounts | None = None) -> None:
         self.rows: Counter[tuple[str, LemmaTag, Edit]] = Counter()
         self.listed = dict(resumed.listed) if resumed else {}
+        self.auxiliaries = resumed.auxiliaries if resumed else {}
         if resumed:
             tags = map(resumed.tags.__getitem__, resumed.row_tags.tolist())
             edits = map(resumed.edits.__getitem__, resumed.row_edits.tolist())
@@ -78,6 +90,7 @@ class LemmaTally:
             np.array([*map(edit_numbers.__getitem__, edits)]),
             np.array([*map(self.rows.__getitem__, rows)], float),
             self.listed,
+            self.auxiliaries,
         )
 
 

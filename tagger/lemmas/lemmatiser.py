@@ -6,6 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
+from tagger.lemmas.auxiliaries import Auxiliaries
 from tagger.lemmas.choices import Choices, HeldOut, list_choices, new_choices
 from tagger.lemmas.counts import LemmaCounts
 from tagger.lemmas.edits import KEEP_CASE, LONGEST_WORD
@@ -28,6 +29,7 @@ from tagger.text.spelling import APOSTROPHES, Spellings, new_spellings, respell,
 from tagger.text.strings import Strings
 
 APOSTROPHE = "'"
+WORD_BONUS = 1_000.0  # Far more than any two scores differ by.
 RECENT_SLOTS = 2**17
 RECENT = np.dtype([("key", "<i8"), ("case", "<i4"), ("start", "<i4"), ("end", "<i4")], align=True)
 Recent = Annotated[Array, RECENT]  # The edits of unseen words, which are slow to choose again.
@@ -41,6 +43,10 @@ class Lemmatiser:
             weights = train_weights(counts)
         self.counts, self.weights = counts, weights
         self._idle: list[Recent] = []  # Each is for one thread at a time.
+
+    @cached_property
+    def auxiliaries(self) -> Auxiliaries | None:
+        return Auxiliaries(self.counts.auxiliaries) if self.counts.auxiliaries else None
 
     @cached_property
     def _for_kernel(self) -> tuple[LemmaTables, Float32s, int]:
@@ -139,7 +145,38 @@ def _find_seen(tables: LemmaTables, key: int, word: Chars, tag: Ints) -> int:
 def _best_edit(
     tables: LemmaTables, weights: Float32s, word: Chars, tag: Ints, room: Choices
 ) -> tuple[int, int, int]:
-    best = 0
-    for choice in range(list_choices(tables, weights, word, tag, HeldOut(-1, -1, -1), room)):
-        best = choice if room.scores[choice] > room.scores[best] else best
+    count = list_choices(tables, weights, word, tag, HeldOut(-1, -1, -1), room)
+    best = _best_choice(room, count)
+    if tables.has_dictionary:
+        _favour_words(tables, word, tag, room, count, room.ends[room.edits[best, 2]] != UNCHANGED)
+        best = _best_choice(room, count)
     return room.edits[best, 0], room.edits[best, 1], room.ends[room.edits[best, 2]]
+
+
+@helper
+def _best_choice(room: Choices, count: int) -> int:
+    best = 0
+    for choice in range(count):
+        best = choice if room.scores[choice] > room.scores[best] else best
+    return best
+
+
+@helper
+def _favour_words(
+    tables: LemmaTables, word: Chars, tag: Ints, room: Choices, count: int, is_inflected: bool
+) -> None:
+    """Raise the scores of the edits that give a word of the tag's class above all others.
+
+    Next comes a word of another class that is left as it is, such as "ashamed". A word that does
+    not look inflected may only change its case, since some edit makes a word of almost anything.
+    """
+    for choice in range(count):
+        key, start = room.lemma_keys[choice], room.edits[choice, 1]
+        if start != UNCHANGED or (
+            room.ends[room.edits[choice, 2]] != UNCHANGED and not is_inflected
+        ):
+            continue
+        if find(tables.lemmas.keys, mix(key, tag[WORD_CLASS])) != MISSING:
+            room.scores[choice] += 2 * WORD_BONUS
+        elif is_inflected and key == hash_span(SEED, word, 0, len(word)):
+            room.scores[choice] += WORD_BONUS * (find(tables.lemmas.keys, key) != MISSING)

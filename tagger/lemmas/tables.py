@@ -9,7 +9,7 @@ import numpy as np
 from tagger.lemmas.counts import LemmaCounts, LemmaTag
 from tagger.lemmas.edits import KEEP_CASE, LOWER_CASE, TITLE_CASE
 from tagger.model.vocabulary import word_keys
-from tagger.runtime.arrays import Chars, Floats, IntMatrix, Ints, offsets
+from tagger.runtime.arrays import Chars, Flags, Floats, IntMatrix, Ints, offsets
 from tagger.runtime.hashing import SEED, Index, build_index, distinct, hash_span, mixed
 from tagger.runtime.kernels import helper, kernel
 from tagger.text.characters import lower_case, upper_case
@@ -18,6 +18,7 @@ from tagger.text.strings import Strings
 UNCHANGED = 0  # The replacement of nothing by nothing.
 WORD_CLASS, DETAILS = 0, 1  # The two hashes of a tag.
 ANY_CASE = 1  # Mixed into the hash of a word in lower case, when it stands for all its spellings.
+HABITUAL_TYPO = 2  # A misspelling that is this common, such as "recieve", keeps its lemma.
 
 
 class Replacements(NamedTuple):
@@ -46,6 +47,7 @@ class LemmaTables(NamedTuple):
     seen: Index  # Words with tags, as `seen_keys` hashes them,
     seen_edits: IntMatrix  # and the commonest edit of each: its case, start and end.
     lemmas: KnownLemmas  # How many words have each lemma; and, hashed with it, in each word class.
+    has_dictionary: bool  # Then a lemma that is not known is probably no word.
 
 
 class Rows(NamedTuple):
@@ -65,7 +67,7 @@ def tag_keys(tags: Sequence[LemmaTag]) -> IntMatrix:
 
 
 def build_tables(counts: LemmaCounts) -> tuple[LemmaTables, Rows]:
-    uses = np.bincount(counts.row_edits, counts.counts > 0, len(counts.edits))
+    uses = np.bincount(counts.row_edits, counts.regular(), len(counts.edits))
     starts, start_of = _replacements([edit[1:3] for edit in counts.edits], uses, 1)
     ends, end_of = _replacements([edit[3:5] for edit in counts.edits], uses, -1)
     edits = np.stack([[edit.case for edit in counts.edits], start_of, end_of], axis=1)
@@ -75,7 +77,8 @@ def build_tables(counts: LemmaCounts) -> tuple[LemmaTables, Rows]:
     _hash_lemmas(affixes, rows, np.empty(words.lengths.max() + longest_growth(affixes), np.uint32))
     keys = word_keys(counts.words)
     seen = _seen(counts, rows, keys.exact, keys.folded)
-    return LemmaTables(affixes, *seen, _known_lemmas(counts, rows, keys.folded)), rows
+    known = _known_lemmas(counts, rows, keys.folded)
+    return LemmaTables(affixes, *seen, known, bool(counts.listed)), rows
 
 
 def longest_growth(affixes: Affixes) -> int:
@@ -112,10 +115,18 @@ def _seen(counts: LemmaCounts, rows: Rows, exact: Ints, folded: Ints) -> tuple[I
     spellings = exact, mixed(folded, ANY_CASE)
     keys = np.concatenate([mixed(word, tag) for tag in rows.tags.T for word in spellings])
     edits = np.concatenate([rows.edits, for_any_case] * 2)
+    trusted = np.tile(~_slips(counts, folded, rows.lemma_keys), 4)
+    keys, edits, weights = keys[trusted], edits[trusted], np.tile(counts.counts, 4)[trusted]
     firsts, choices = distinct(mixed(mixed(mixed(keys, edits[:, 0]), edits[:, 1]), edits[:, 2]))
-    ranked = firsts[np.argsort(-np.bincount(choices, np.tile(counts.counts, 4)), kind="stable")]
+    ranked = firsts[np.argsort(-np.bincount(choices, weights), kind="stable")]
     best = ranked[distinct(keys[ranked])[0]]
     return build_index(keys[best]), edits[best]
+
+
+def _slips(counts: LemmaCounts, words: Ints, lemmas: Ints) -> Flags:
+    """[row] A typo that was made only once. What its writer meant says nothing of the word."""
+    _, pairs = distinct(mixed(words, lemmas))
+    return counts.typos() & (np.bincount(pairs, counts.counts)[pairs] < HABITUAL_TYPO)
 
 
 def _known_lemmas(counts: LemmaCounts, rows: Rows, folded: Ints) -> KnownLemmas:

@@ -22,7 +22,7 @@ def train_weights(counts: LemmaCounts) -> Array:
     """In 16 bits, as the model file has them."""
     (tables, rows), random = build_tables(counts), np.random.default_rng(0)
     lengths = rows.ends - rows.starts
-    is_rare = (counts.counts > 0) & (counts.counts <= RARE_COUNT)
+    is_rare = counts.regular() & (counts.counts <= RARE_COUNT)
     examples = np.flatnonzero(is_rare & (lengths > 0) & (lengths <= LONGEST_WORD))
     bits = min(max((WEIGHTS_A_WORD * len(examples)).bit_length(), FEWEST_BITS), MOST_BITS)
     epochs = min(max(EPOCHS, LEAST_STEPS // max(len(examples), 1)), 20)

@@ -15,7 +15,7 @@ from tagger.model.estimation import estimate_contexts, state_counts
 from tagger.model.guesser_training import train_guesser
 from tagger.model.parts import tag_set
 from tagger.model.settings import Settings
-from tagger.model.states import KEEPS, effect_of, state_of
+from tagger.model.states import AUXILIARIES, KEEPS, SETS, VERB_TAGS, effect_of, state_of
 from tagger.model.tables import Tables
 from tagger.model.vocabulary import Vocabulary, WordKeys, word_keys
 from tagger.runtime.arrays import Chars, Flags, Ints, offsets, owners, sum_by_index
@@ -69,9 +69,14 @@ def _effects(counts: Counts) -> tuple[Ints, Ints]:
     """On the bit of memory, of each tag and of each entry."""
     if counts.given or not counts.windows.waiting.any():  # It would only widen the lattice.
         return np.full(len(counts.tags), KEEPS), np.full(len(counts.entry_tags), KEEPS)
-    entries = zip(counts.entry_words[1:].tolist(), counts.entry_tags[1:].tolist(), strict=True)
-    by_entry = (effect_of(counts.words[word], counts.tags[tag]) for word, tag in entries)
-    return np.array([effect_of("", tag) for tag in counts.tags]), np.array([KEEPS, *by_entry])
+    # An auxiliary sets the bit if it did so when it was counted, whichever release counted it.
+    windows, size = counts.windows, len(counts.entry_tags)
+    sets = sum_by_index(windows.previous, windows.counts * (2 * windows.waiting - 1.0), size) > 0
+    is_listed = np.array([*(word.lower() in AUXILIARIES for word in counts.words), False])
+    is_verb = np.array([*(not VERB_TAGS.isdisjoint(tag) for tag in counts.tags), False])
+    by_tag = np.array([*(effect_of("", tag) for tag in counts.tags), KEEPS])
+    sets &= is_listed[counts.entry_words] & is_verb[counts.entry_tags]
+    return by_tag[:-1], np.where(sets, SETS, by_tag[counts.entry_tags])
 
 
 def _known_candidates(model: WordModel, counts: Counts, words: Strings) -> tuple[Ints, Candidates]:

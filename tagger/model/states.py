@@ -15,10 +15,13 @@ Tag: TypeAlias = tuple[str, ...]  # A name in each of some layers.
 
 CLEARS, SETS, KEEPS = 0, 1, 2  # What a word with a tag does to the bit.
 AUXILIARIES = frozenset(
-    "do does did can ca could may might must shall should will wo would 'll 'd".split()
+    """do does did can ca could may might must shall should will wo would 'll 'd
+    dost doth didst canst couldst mayest mayst shalt shouldst wilt wouldst""".split()
 )
 AUXILIARY_TAGS = frozenset(["MD", "VBD", "VBP", "VBZ"])
+IMPERATIVE_DO = ("VB", "AUX")  # As in "Do not stir".
 AWAITED_TAGS = frozenset(["VB", "VBD", "VBN", "VBP", "VBZ"])
+VERB_TAGS = AUXILIARY_TAGS | AWAITED_TAGS
 
 
 @helper
@@ -43,7 +46,10 @@ def state_count(tag_count: int) -> int:
 
 def effect_of(word: str, tag: Tag) -> int:
     """It takes English words and Penn tags to set the bit, so other languages never do."""
-    if not AUXILIARY_TAGS.isdisjoint(tag) and "VERB" not in tag and word.lower() in AUXILIARIES:
+    if word.lower() == "'d" and "VBD" in tag:  # It is "had", which takes a participle.
+        return CLEARS
+    is_finite = not AUXILIARY_TAGS.isdisjoint(tag) and "VERB" not in tag
+    if (is_finite or tag == IMPERATIVE_DO) and word.lower() in AUXILIARIES:
         return SETS
     return KEEPS if AWAITED_TAGS.isdisjoint(tag) else CLEARS
 

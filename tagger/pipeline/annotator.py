@@ -10,7 +10,7 @@ import numpy as np
 from tagger.decode.columns import FREE, Constraints
 from tagger.errors import TaggerError
 from tagger.formats.batch import Batch, Column, Tagged
-from tagger.layers import BLANK, DESCRIPTIONS, LEMMA, TAG, TAGSETS
+from tagger.layers import BLANK, DESCRIPTIONS, LEMMA, TAG, TAGSETS, XPOS
 from tagger.pipeline.stages import Demand, Demands, NamedStage, Stages
 from tagger.runtime.arrays import Flags, Floats, Ints
 from tagger.storage.model import Model
@@ -101,7 +101,7 @@ class Annotator:
             shares = shares if finer_shares is None else shares * finer_shares
         found = {layer: _column(stage, layer, tags, fixed) for layer in wanted if layer != LEMMA}
         if LEMMA in wanted:
-            found[LEMMA] = self._lemmas(batch.words, stage, tags)
+            found[LEMMA] = self._lemmas(batch, stage, tags)
         return Tagged(batch, found, self.tagset, guessed, shares)
 
     def best_tags(self, text: str, bounds: Ints, fixed: Demands | None = None) -> Ints:
@@ -171,16 +171,26 @@ class Annotator:
                 rows.append(demand)
         return Demands(numbers[inverse], rows)
 
-    def _lemmas(self, words: Strings, stage: NamedStage, tags: Ints) -> Column:
-        firsts, choices = distinct_rows([words], tags)
-        words, tags = words[firsts], tags[firsts]
-        lemmas = self.model.lemmatiser.lemmas(words, stage.lemma_tags[tags])
+    def _lemmas(self, batch: Batch, stage: NamedStage, tags: Ints) -> Column:
+        lemmatiser, (firsts, choices) = self.model.lemmatiser, distinct_rows([batch.words], tags)
+        words, listed = batch.words[firsts], dict[int, str]()
+        lemmas = lemmatiser.lemmas(words, stage.lemma_tags[tags[firsts]])
         if self._listed_lemmas:
-            names = map(stage.names[self.tagset].__getitem__, tags.tolist())
+            names = map(stage.names[self.tagset].__getitem__, tags[firsts].tolist())
             pairs = zip(map(standard_characters, words.tolist()), names, strict=True)
             listed = {n: own for n, own in enumerate(map(self._listed_lemmas.get, pairs)) if own}
             lemmas = lemmas.replacing(np.array([*listed], np.int64), [*listed.values()])
-        return Column(lemmas, choices)
+        column = Column(lemmas, choices)
+        if lemmatiser.auxiliaries and XPOS in stage.names:
+            contracted = lemmatiser.auxiliaries.among(words)
+            contracted[[*listed]] = False
+            if contracted.any():
+                places = np.flatnonzero(contracted[choices])
+                found = lemmatiser.auxiliaries.lemmas(
+                    places, batch.words, batch.bounds, tags, stage.names[XPOS]
+                )
+                column = _replacing(column, dict(found))
+        return column
 
     @cached_property
     def _listed_lemmas(self) -> dict[tuple[str, str], str]:
@@ -196,6 +206,14 @@ def _with_lemmas(tags: Iterable[str] | Mapping[str, str | None]) -> dict[str, st
     if isinstance(tags, Mapping):
         return dict(tags)
     return dict.fromkeys([tags] if isinstance(tags, str) else tags)
+
+
+def _replacing(column: Column, names: Mapping[int, str]) -> Column:
+    """With these names for the words at these places."""
+    new, choices = Strings.of([*names.values()]), column.choices.copy()
+    choices[[*names]] = added = len(column.values) + np.arange(len(new))
+    rows = np.append(np.arange(len(column.values)), np.zeros(len(new), np.int64))
+    return Column(column.values[rows].merged(added, new), choices)
 
 
 def _column(stage: NamedStage, layer: str, tags: Ints, fixed: Demands | None) -> Column:

@@ -10,14 +10,17 @@ from weakref import WeakSet
 import numpy as np
 
 from tagger.formats.batch import Tagged
+from tagger.model.candidates import REALLY_SEEN
 from tagger.pipeline.annotator import Annotator
-from tagger.runtime.arrays import Ints
+from tagger.runtime.arrays import Flags, Ints
+from tagger.runtime.hashing import MISSING, positions
 from tagger.storage.model import Model
 from tagger.text.strings import Strings
 
 FEWEST_LETTERS = 600  # About 130 English words. Less is too little to judge.
 ENOUGH_LETTERS = 50_000  # The rest of a longer text is not looked at.
 COMMON = 5  # Times that a word was seen.
+MOSTLY_KNOWN = 0.7  # Text with this share of known letters needs no closer look.
 LONGEST_WORD = 30  # An address or a checksum counts for no more.
 NOTICE = (
     "Most words of %s are unknown to the model. If that is another language, name it with --lang "
@@ -38,8 +41,10 @@ class LanguageWatch:
         if self._is_judged or self._annotator in _warned:
             return
         letters = _letters(tagged.batch.words)
-        self._letters += int(letters.sum())
-        self._known += int(letters @ ~tagged.guessed)
+        total, known = int(letters.sum()), int(letters @ ~tagged.guessed)
+        if known < MOSTLY_KNOWN * total:
+            known -= int(letters @ _barely_seen(self._annotator.model, tagged.batch.words))
+        self._letters, self._known = self._letters + total, self._known + known
         if self._letters >= ENOUGH_LETTERS:
             self.end(name)
             self._is_judged = True
@@ -58,6 +63,15 @@ def _letters(words: Strings) -> Ints:
     """[word] Its length; or 0 for a number or punctuation, which belong to no language."""
     initials = words.chars.take(words.starts, mode="clip").view("U1")
     return np.minimum(words.lengths, LONGEST_WORD) * np.strings.isalpha(initials)
+
+
+def _barely_seen(model: Model, words: Strings) -> Flags:
+    """[word] A large model has met many foreign words once, in a quotation."""
+    vocabulary = model.first.tables.words.vocabulary
+    found = positions(vocabulary.words, words.keys())
+    first, last = vocabulary.profile_bounds[found], vocabulary.profile_bounds[found + 1]
+    counts = vocabulary.profile_counts.take(first, mode="clip")
+    return np.asarray((found != MISSING) & (last == first + 1) & (counts < REALLY_SEEN))
 
 
 def _least_known(model: Model) -> float:

@@ -2,6 +2,7 @@
 
 import json
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from tagger.lemmas.edits import KEEP_CASE, LONGEST_WORD, TITLE_CASE, Edit
 from tagger.lemmas.lemmatiser import Lemmatiser
 from tagger.storage.packing import Members, by_planes, compressed, decompressed, from_planes
 
-WEIGHTS = "weights-1.zst"  # Rename it with any change to the features. Older files then retrain.
+WEIGHTS = "weights-2.zst"  # Rename it with any change to the features. Older files then retrain.
 
 
 def pack(lemmatiser: Lemmatiser, level: int) -> Members:
@@ -32,6 +33,10 @@ def unpack(members: Members) -> Lemmatiser:
         np.array(fields["row_edits"], np.int64),
         np.array(fields["counts"], float),
         dict(fields["listed"]),
+        {
+            word: {lemma: _numbers(weights) for lemma, weights in dict(lemmas).items()}
+            for word, lemmas in dict(fields.get("auxiliaries", {})).items()
+        },
     )
     columns = (counts.row_tags, counts.row_edits, counts.counts)
     if not (
@@ -45,3 +50,7 @@ def unpack(members: Members) -> Lemmatiser:
     ):
         raise ValueError("its lemmas are wrong")
     return Lemmatiser(counts, weights)
+
+
+def _numbers(weights: Any) -> dict[str, float]:
+    return {feature: float(weight) for feature, weight in dict(weights).items()}
