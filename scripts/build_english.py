@@ -7,25 +7,27 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
+from scripts import english_variants as variants
 from scripts.english_cutting import english_tally
+from scripts.english_lemmas import add_evidence
 from scripts.held_out import fingerprint, fingerprints
 from scripts.standoff import read_labels
-from scripts.wordnet_lemmas import add_wordnet
 from tagger.corpora.reading import TaggedSentence, tagged_batches
 from tagger.formats.batch import Batch
-from tagger.layers import LEMMA, TAGSETS, UPOS, XPOS
-from tagger.lemmas.counts import LemmaTally
-from tagger.lemmas.edits import edit_between
+from tagger.layers import FEATS, LEMMA, TAGSETS, UPOS, XPOS
 from tagger.model.settings import FINE_SETTINGS, Pruning, Settings
-from tagger.runtime.arrays import offsets
+from tagger.model.stage import Stage
+from tagger.runtime.arrays import offsets, to_8_bits
 from tagger.storage.file import BUILT_IN, save_model
-from tagger.storage.model import Model
+from tagger.storage.model import FIRST, SECOND, Model
 from tagger.text.batching import split
-from tagger.text.spelling import EMOJI, respelt
+from tagger.text.spelling import EMOJI, join_tokens, respelt
+from tagger.text.strings import Strings
 from tagger.training.sentences import batches_of
 from tagger.training.supervised import Learner, count
 
@@ -35,17 +37,21 @@ WEIGHTS = {
     **dict.fromkeys(["travel", "essays"], 0.125),
     **dict.fromkeys(["manuals", "commands", "questions", "requests"], 0.25),
     **dict.fromkeys(["encyclopedia", "textbooks", "science", "reports"], 0.25),
-    **dict.fromkeys(["speeches", "examples", "everyday", "news", "talk"], 0.375),
-    **dict.fromkeys(["masc", "recipes"], 0.5),
-    "written": 2.0,
+    **dict.fromkeys(["examples", "everyday", "talk", "queries"], 0.375),
+    **dict.fromkeys(["masc", "recipes", "speeches", "news", "comments"], 0.5),
+    **dict.fromkeys(["scripture", "verse", "drama", "allegory", "novels", "variants"], 0.25),
+    "reviews": 0.625,
+    "written": 4.0,
 }
+# The file has room for only every other sentence of these, which add the least for their size.
+HALVED = ("textbooks", "science", "travel", "essays", "examples")
 SETTINGS = Settings(
     bigram=200,
-    trigram=16,
-    after_word=6,
+    trigram=10,
+    after_word=10,
     after_tag_and_word=4,
-    emission_after_tag=4,
-    emission_after_word=6,
+    emission_after_tag=8,
+    emission_after_word=4,
     guess_weight=4,
     temperature=1.3,
     pruning=Pruning(tag_ratio=0.007, beam=0.01),
@@ -59,20 +65,24 @@ ABOUT = {
     "WordNet 3.0; and open text, model-labelled. The LICENSE beside the model credits each",
     "licence": "CC BY-SA 4.0",
 }
+PRONOUN_TAGS = {**dict.fromkeys(["you", "thou", "thee", "ye"], "PRP"), "its": "PRP$"}
 EMOJI_TAG = ("NFP", "SYM")
-IT_TAG = ("PRP", "PRON")  # For the first word of 'tis, which EWT lacks.
 ZSTANDARD_LEVEL = 19
 
 
 def with_our_conventions(batch: Batch) -> Batch:
     """Where we keep to the Penn guidelines, as users expect, and EWT or the teacher does not."""
     words, given = respelt(batch.words.terminated(), batch.bounds), dict(batch.given)
-    is_dash = words.equal_to(";") | words.equal_to("—") | words.equal_to("--")
+    is_dash = np.any([*map(words.equal_to, (";", ":", "—", "--"))], axis=0)
+    is_pause = given[XPOS].equal_to(",")
     is_citation = np.roll(words.equal_to("["), 1) & ~np.roll(batch.flag(batch.firsts), 1)
+    is_advice = np.roll(words.equal_to("better") | words.equal_to("best"), -1)
     for marked, tag in (
-        (is_dash & given[XPOS].equal_to(","), (":", "PUNCT")),
+        (is_advice & words.equal_to("'d"), ("VBD", "AUX")),  # The teacher takes it for "would".
+        (is_dash & is_pause, (":", "PUNCT")),
         (is_citation & given[XPOS].equal_to("LS"), ("CD", "NUM")),
         (words.equal_to(EMOJI), EMOJI_TAG),
+        ((words.equal_to("!") | words.equal_to("?")) & is_pause, (".", "PUNCT")),
     ):
         places = np.flatnonzero(marked)
         for layer, name in zip((XPOS, UPOS), tag, strict=True):
@@ -95,28 +105,39 @@ def gold_batches() -> Iterator[Batch]:
         yield Batch(batch.block, batch.words[words], offsets(lengths[kept]), given)
 
 
-def forget_initials(lemmas: LemmaTally) -> None:
-    """EWT spells out the name that one writer meant by a letter. Few others will mean it."""
-    for word, tag, edit in list(lemmas.rows):
-        if len(word) == 1 and tag[0] in ("NOUN", "PROPN") and any(edit[1:]):
-            del lemmas.rows[word, tag, edit]
-
-
 def open_text() -> dict[str, list[TaggedSentence]]:
     """The model-labelled sentences of each collection."""
     collections = defaultdict[str, list[TaggedSentence]](list)
     for name, sentences in read_labels():
-        collections[name.partition("/")[0]] += filter(_is_not_the_example, sentences)
-    return collections
+        collections[name.partition("/")[0]] += sentences
+    return {
+        name: [*filter(_is_sound, sentences[:: 2 if name in HALVED else 1])]
+        for name, sentences in collections.items()
+    }
 
 
-def _is_not_the_example(sentence: TaggedSentence) -> bool:
-    """WordNet has the README's example sentence, which would prove nothing if it were learnt."""
-    return "timeflieslikeanarrow" not in fingerprint(word for word, _ in sentence)
+def _is_sound(sentence: TaggedSentence) -> bool:
+    # WordNet has the README's example sentence, which would prove nothing if it were learnt.
+    if "timeflieslikeanarrow" in fingerprint(word for word, _ in sentence):
+        return False
+    # The teacher takes the "you" of "you fool" for "your", since EWT has that typo.
+    return all(PRONOUN_TAGS.get(word.lower(), tag[0]) == tag[0] for word, tag in sentence)
+
+
+def detailed_sentences(batch: Batch) -> Iterator[TaggedSentence]:
+    """With (XPOS, UPOS, features) for their tags."""
+    tags = zip(*(batch.given[layer].tolist() for layer in (*TAGSETS, FEATS)), strict=True)
+    return iter(split([*zip(batch.words.tolist(), tags, strict=True)], batch.bounds))
+
+
+def count_features(learner: Learner, sentences: list[TaggedSentence]) -> None:
+    words, tags = zip(*chain.from_iterable(sentences), strict=True)
+    bounds, columns = offsets([*map(len, sentences)]), map(Strings.of, zip(*tags, strict=True))
+    count(learner.details, respelt(join_tokens(words), bounds), bounds, [*columns], 1.0)
 
 
 def build(collections: Mapping[str, list[TaggedSentence]]) -> Model:
-    """Features and lemmas are learnt from the gold text alone."""
+    """The open text has only tags, so features are learnt from the gold text alone."""
     learner, sizes = Learner(), {"tokens": 0, "sentences": 0}
 
     def counted(batch: Batch) -> Batch:
@@ -124,23 +145,34 @@ def build(collections: Mapping[str, list[TaggedSentence]]) -> Model:
         sizes["sentences"] += len(batch.firsts)
         return with_our_conventions(batch)
 
-    for batch in map(counted, gold_batches()):
+    gold = [*map(counted, gold_batches())]
+    for batch in gold:
         learner.add(batch)
-    for name, sentences in collections.items():
+    count_features(learner, variants.with_thou(chain.from_iterable(map(detailed_sentences, gold))))
+    labelled = [*chain.from_iterable(collections.values())]
+    respelt_sentences = {"variants": variants.respelt_sentences(labelled)}
+    for name, sentences in {**collections, **respelt_sentences}.items():
         for batch in map(counted, batches_of(sentences)):
-            words, tags = (
-                respelt(batch.words.terminated(), batch.bounds),
-                [*map(batch.given.__getitem__, TAGSETS)],
-            )
+            words = respelt(batch.words.terminated(), batch.bounds)
+            tags = [*map(batch.given.__getitem__, TAGSETS)]
             count(learner.tags, words, batch.bounds, tags, WEIGHTS[name])
-    learner.tags.list_words(
-        {EMOJI: {EMOJI_TAG: 1.0}, **{own: {IT_TAG: 5.0} for own in ("'t", "'T")}}
-    )
-    learner.lemmas.rows["'t", (IT_TAG[1], ""), edit_between("'t", "it")] += 0
-    forget_initials(learner.lemmas)
-    add_wordnet(learner.lemmas)
-    learner.cutting = english_tally()
-    return learner.model(SETTINGS, FEATURE_SETTINGS, sizes | ABOUT)
+    borrowed = variants.borrowed_tags(labelled)
+    entries = learner.tags.entries(*zip(*borrowed, strict=True))
+    # In eighths, which the file holds exactly, as it does the weights.
+    learner.tags.add_extra(entries, np.rint(8 * np.array([*borrowed.values()])) / 8)
+    learner.tags.list_words({EMOJI: {EMOJI_TAG: 1.0}})
+    add_evidence(learner.lemmas, labelled)
+    learner.cutting = english_tally(collections)
+    model = learner.model(SETTINGS, FEATURE_SETTINGS, sizes | ABOUT)
+    stages = {FIRST: rounded(model.first), SECOND: rounded(model.second)}
+    return model.replacing(stages, model.header.about)
+
+
+def rounded(stage: Stage) -> Stage:
+    """With its words' emissions cut to 8 bits, as its other tables are. That saves a megabyte."""
+    candidates = stage.tables.candidates.copy()
+    candidates["emission"] = to_8_bits(candidates["emission"])
+    return replace(stage, tables=stage.tables._replace(candidates=candidates))
 
 
 def main(output: Path) -> None:

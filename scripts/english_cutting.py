@@ -2,17 +2,18 @@
 
 import random
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from scripts.english_contractions import contractions
 from scripts.english_drills import DRILLS, LISTS, NOTES, OPENINGS, Drill
 from scripts.held_out import fingerprint, fingerprints
-from tagger.corpora.reading import tagged_batches
+from tagger.corpora.reading import TaggedSentence, tagged_batches
 from tagger.cutting import knowledge
 from tagger.cutting.odds import Leanings
 from tagger.cutting.tally import CuttingTally
@@ -27,8 +28,8 @@ from tagger.text.tokens import Tokens
 SETTINGS = replace(
     knowledge.SETTINGS, temperature=1.5, least_count=1.5, pruning=Pruning(0.005, 10, 0.02, 0.001)
 )
-# EWT leaves out more stops and apostrophes than most English does.
-LEANINGS = Leanings(sure_share=0.87, stopless=0.2, fused=0.02)
+# EWT leaves out more stops than most English does.
+LEANINGS = Leanings(sure_share=0.87, stopless=0.2)
 LONGEST_SETTING = 14  # Words, in a sentence that a drill is set in.
 CONSONANTS = "bcdfghjklmnpqrstvwxz"
 
@@ -44,13 +45,25 @@ Sentence = list[Word]
 Paragraph = list[Sentence]
 
 
-def english_tally() -> CuttingTally:
+def english_tally(collections: Mapping[str, list[TaggedSentence]]) -> CuttingTally:
+    """`collections` are the open text, with (XPOS, UPOS) tags."""
     held_out = fingerprints(["ewt:dev", "ewt:test"])
+    dictionary = _dictionary(chain.from_iterable(collections.values()))
     gold = _with_words_as_typed(_without(held_out, _gold_paragraphs()))
-    drills = _without(held_out, Driller([*chain.from_iterable(gold)]).paragraphs())
-    tally = CuttingTally(settings=SETTINGS, leanings=LEANINGS)
+    drills = _without(held_out, Driller([*chain.from_iterable(gold)], dictionary).paragraphs())
+    tally = CuttingTally(
+        settings=SETTINGS, leanings=LEANINGS, contractions=contractions(collections)
+    )
     _count(tally, gold + drills)
     return tally
+
+
+def _dictionary(labelled: Iterable[TaggedSentence]) -> set[str]:
+    """The words that the open text often has, in lower case."""
+    uses = Counter(word for sentence in labelled for word, _ in sentence)
+    return {
+        word for word, times in uses.items() if times >= 5 and word.isalpha() and word.islower()
+    }
 
 
 def _gold_paragraphs() -> list[Paragraph]:
@@ -76,16 +89,16 @@ def _without(held_out: set[str], paragraphs: Iterable[Paragraph]) -> list[Paragr
 
 
 def _with_words_as_typed(paragraphs: list[Paragraph]) -> list[Paragraph]:
-    """EWT cuts "cats" into "cat s", and "apart" into "a part", where that was what was meant."""
-    sentences = [*chain.from_iterable(paragraphs)]
-    known = {word.text.lower() for word in chain.from_iterable(sentences)}
-    for sentence in sentences:
+    """EWT cuts "cats" into "cat s" where that was what was meant, and a few codes such as "EB3".
+
+    The model learns to cut no run of letters. That is left to the rule for contractions.
+    """
+    for sentence in chain.from_iterable(paragraphs):
         for place in range(len(sentence) - 1, 0, -1):
             first, second = sentence[place - 1 : place + 1]
             whole = first.text + second.text
-            is_possessive = second.joined and (second.text, second.tag) == ("s", "PART")
-            is_word = not (second.joined or first.spaced) and whole.lower() in known
-            if whole.isalpha() and (is_possessive or is_word):
+            is_code = first.text[-1].isalpha() and second.text[0].isdigit()
+            if (second.joined or not first.spaced) and (whole.isalpha() or is_code):
                 sentence[place - 1 : place + 1] = [first._replace(text=whole, spaced=second.spaced)]
     return paragraphs
 
@@ -100,15 +113,18 @@ def _count(tally: CuttingTally, paragraphs: Sequence[Paragraph]) -> None:
 
 
 class Driller:
-    """Sets each drill in short, well-edited sentences. The draws are seeded."""
+    """Sets each drill in short, well-edited sentences. Each has its own seed, so that a change to
+    one leaves the others as they were.
+    """
 
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
+    def __init__(self, sentences: Sequence[Sentence], dictionary: set[str]) -> None:
         self.random = random.Random(0)
         self.settings = [*filter(_is_well_edited, sentences)]
-        self.lists = LISTS | _lists_from(sentences)
+        self.lists = LISTS | _lists_from(sentences, dictionary)
 
     def paragraphs(self) -> Iterator[Paragraph]:
         for drill in DRILLS:
+            self.random.seed(drill.phrase + drill.where)
             places = [
                 (sentence, place)
                 for sentence in self.settings
@@ -123,6 +139,7 @@ class Driller:
                 following = [self.random.choice(self.settings)] * (drill.where == "last")
                 yield [sentence[:place] + phrase + rest, *following]
         for opening, times in OPENINGS.items():
+            self.random.seed(opening)
             for _ in range(times):
                 first, second = self.random.choices(self.settings, k=2)
                 start = second[0]._replace(text=second[0].text.lower())
@@ -130,6 +147,7 @@ class Driller:
                 yield [first, *_sentences([*words, *second[1:]])]
 
         for note, times in NOTES.items():
+            self.random.seed(note)
             for _ in range(times):
                 yield [
                     self.random.choice(self.settings)
@@ -181,7 +199,7 @@ def _with_spacing(phrase: Sentence, spaced: bool) -> Sentence:
     return phrase[:first] + [word._replace(spaced=spaced) for word in phrase[first:]]
 
 
-def _lists_from(sentences: Sequence[Sentence]) -> dict[str, list[str]]:
+def _lists_from(sentences: Sequence[Sentence], dictionary: set[str]) -> dict[str, list[str]]:
     by_tag = defaultdict(set)
     for word in chain.from_iterable(sentences):
         if word.text.isalpha():
@@ -194,9 +212,16 @@ def _lists_from(sentences: Sequence[Sentence]) -> dict[str, list[str]]:
         "noun": nouns,
         "adjective": adjectives,
         "verb": [verb[:-2] for verb in verbs if verb.endswith("ed") and verb[:-2] in known],
+        "word": sorted(word for word in dictionary - known if len(word) > 3),
+        "addressee": [
+            own[0].text for own in sentences if own[0].tag == "PROPN" and own[0].text.isalpha()
+        ],
+        "surname": [word.title() for word in nouns + adjectives if len(word) < 7],
         "going": [verb[:-1] for verb in verbs if verb.endswith("ing")],
         "name": sorted(filter(str.istitle, by_tag["PROPN"])),
-        "stub": sorted({*chain.from_iterable(map(_stubs, nouns + adjectives))} - known),
+        "stub": sorted(
+            {*chain.from_iterable(map(_stubs, nouns + adjectives))} - known - dictionary
+        ),
         "n": [*map(str, range(1, 13))],
         "nn": [*map(str, range(10, 60))],
         "nnn": ["100"],

@@ -14,18 +14,6 @@ class Drill(NamedTuple):
     where: str = "middle"  # Or "first" in its sentence, or "last" before the stop.
 
 
-def _contractions() -> str:
-    hosts = {
-        "ll": "you they it that there",
-        "ve": "i I you they we would could should",
-        "re": "you they",
-        "d": "you they he",
-        "s": "he she that there what here where who",
-        "m": "i I",
-    }
-    return " ".join(f"{host}+{clitic}/AUX" for clitic, own in hosts.items() for host in own.split())
-
-
 LISTS = {
     name: words.split()
     for name, words in {
@@ -43,6 +31,10 @@ LISTS = {
         "when": "Monday Tuesday Wednesday Thursday Friday Saturday Sunday EST GMT Eastern",
         "title": """Fr Sr Sra Msgr Pfc Brig Cdr Ens Insp Det Amb Atty Asst Treas Lieut Spc Cllr Rt
             St St St Ste Ft Wm Geo Chas Thos Jas Mons Sig""",
+        "rank": "Dr Dr Dr Prof Rev Capt Col Gen Gov Sen Sgt Lt",
+        "digits": "1 10 100 1000",
+        "code": "A B C D E F G H J N P Q R S T X Z a c d e i p x",
+        "connective": "vs v cf viz e.g i.e",
         "state": "Ala Ga Kan Mont Neb Ill Mass Miss Ore Pa Wash La Mo Ind Del Ark Tex Calif Fla Va",
         "company": "Inc Corp Co Ltd Bros Jr Sr Mfg Intl Assn Ave Blvd St Rd Ln Pl Ct Dept",
         "journal": """Am Amer Ann Appl Arch Biol Biochem Bull Chem Clin Comp Comput Econ Educ Eng
@@ -62,7 +54,6 @@ LISTS = {
         "prefix": """anti bi co counter cyber de e eco ex extra inter intra macro mega micro mid
             mini mis multi neo non over pan post pre pro pseudo quasi re semi socio sub super tri
             ultra un vice""",
-        "old_compound": "to-day to-night To-day To-night to-do to-be to-gether a-going a-coming",
         "interjection": "uh-huh uh-oh mm-hm mm-hmm Uh-huh Uh-oh Mm-hm",
         "cry": "Oh Ah Alas Ha Well Yes No Why What Look Hush Aye Lord Hey",
         "reply": "Yes Yeah No Okay Oh Right Sure Thanks Please Sorry Well Fine Good Stop Wow",
@@ -70,16 +61,13 @@ LISTS = {
             Respectfully/ADV""",
         "warm": "kind warm best kindest warmest many",
         "wishes": "regards regards wishes thanks",
+        "opener": "He She It They We You I This There",
+        "stop": "? ! ? ! .",
+        "speaker": "he she they we",
         "half": "AM PM",
         "extension": "pdf doc docx xls txt csv jpg png html py js zip exe mp3 json xml md",
-        "contraction": _contractions(),
-        "negative": """do+nt does+nt did+nt ca+nt wo+nt is+nt are+nt was+nt were+nt have+nt has+nt
-            had+nt could+nt would+nt should+nt ai+nt can+not Can+not Do+nt""",
-        "fused": """gon+na Gon+na got+ta Got+ta wan+na Wan+na lem+me Lem+me gim+me Gim+me out+ta
-            lot+ta""",
-        "elided_it": "'t+is/AUX 'T+is/AUX 't+was/AUX 'T+was/AUX ’t+is/AUX ’T+was/AUX 't+will/AUX",
-        "elided": "'em 'em 'til 'cause 'bout 'n' ’em ’til ’cause",
         "currency": "US$ A$ C$ HK$ NZ$",
+        "emoji": "<3 ♥ ❤",
         "language": "C++ C# F#",
     }.items()
 }
@@ -123,19 +111,29 @@ DRILLS = [
     Drill("NOUN", 40, "{n}/NUM {time}", "last"),
     Drill("NOUN", 30, "{n}/NUM {time} {when}/PROPN"),
     Drill("NOUN", 160, "{lettered} {letter}", "last"),
-    Drill("PROPN", 120, "{name} {name}|!/PUNCT"),
+    Drill("PROPN", 50, "{name} {name}|!/PUNCT"),
     Drill("PROPN", 20, "Yahoo! {Noun}"),
-    Drill("PRON", 100, "{cry}/INTJ|!/PUNCT he"),
     Drill("NOUN", 30, "{noun} ./PUNCT ./PUNCT ./PUNCT"),
-    Drill("NOUN", 120, "{n}/NUM|{glued_unit}"),
-    Drill("NOUN", 60, "{n}/NUM|{noun}"),
+    Drill("NOUN", 300, "{digits}/NUM|{glued_unit}"),
+    Drill("NOUN", 700, "{digits}{code}"),
+    Drill("NOUN", 60, "{code}{digits}"),
+    Drill("NOUN", 100, "{code}{digits}{code}"),
+    Drill("NOUN", 60, "{code}{digits}{code}{code}{code}"),
+    Drill("NOUN", 300, "{word}", "last"),
+    Drill("PROPN", 100, "{Word}", "last"),
+    Drill("NOUN", 40, "_/PUNCT|{noun}|_/PUNCT"),
+    Drill("PROPN", 20, "_/PUNCT|{name}|_/PUNCT"),
+    Drill("PROPN", 60, "{rank}. {surname}"),
+    Drill("PROPN", 80, "{title}. {addressee}"),
+    Drill("PROPN", 80, "{initial}. {addressee}"),
+    Drill("NOUN", 40, "{noun} {connective}. {opener}/PRON {Noun}"),
+    Drill("PRON", 100, '"/PUNCT|{Adjective}/ADJ|{stop}/PUNCT|"/PUNCT {speaker}', "first"),
     Drill("ADJ", 40, "{ordinal}"),
     Drill("PROPN", 30, "{ordinal}/ADJ {name}"),
     Drill("NUM", 20, "{currency}/SYM|{nn}"),
     Drill("PROPN", 15, "{language}"),
     Drill("PROPN", 20, "{initial}&{initial}"),
-    Drill("PROPN", 20, "@{noun}+'s/PART"),
-    Drill("NOUN", 80, "{noun}.{extension}"),
+    Drill("NOUN", 160, "{noun}.{extension}"),
     Drill("NOUN", 40, "{Noun}{Noun}.{extension}"),
     Drill("ADJ", 160, "{prefix}-{adjective}"),
     Drill("NOUN", 80, "{prefix}-{noun}"),
@@ -144,27 +142,20 @@ DRILLS = [
     Drill("NOUN", 60, "{noun} No. {n}/NUM"),
     Drill("NUM", 60, "{n}/{n}"),
     Drill("PROPN", 60, "{journal}. {journal}. {Stub}. {Noun}"),
-    Drill("ADV", 60, "{old_compound}"),
-    Drill("ADV", 120, "to-{noun}"),
     Drill("INTJ", 25, "{interjection}"),
     Drill("VERB", 80, "{going}'"),
-    Drill("VERB", 120, "{verb}'d"),
-    Drill("PRON", 250, "{contraction}"),
-    Drill("AUX", 100, "{negative}"),
-    Drill("VERB", 100, "{fused}"),
-    Drill("PRON", 60, "{elided_it}"),
-    Drill("PRON", 60, "{elided_it}", "first"),
-    Drill("PRON", 60, "{Contraction}", "first"),
+    Drill("VERB", 40, "{emoji}/SYM"),
     Drill("PRON", 60, "{cry}/INTJ|!/PUNCT he", "first"),
-    Drill("PRON", 50, "{elided}"),
 ]
 
 # Sentences that do end where the drills above go on, and how many of each. The phrase takes the
 # place of the first word of the next sentence. An empty one puts that word in lower case.
 OPENINGS = {
-    "": 300,
+    "": 150,
     "No/INTJ|./PUNCT I/PRON": 20,
     "{nn}/NUM {noun}": 150,
+    "{n}:{nn}/NUM {opener}/PRON": 80,
+    "{n}/NUM {opener}/PRON": 40,
     "{reply}/INTJ|./PUNCT {reply}/INTJ|./PUNCT {reply}/INTJ|./PUNCT It/PRON": 50,
     "{name}/PROPN|./PUNCT {reply}/INTJ|./PUNCT {Adjective}/ADJ|./PUNCT It/PRON": 50,
     "{Noun}|./PUNCT {name}/PROPN|./PUNCT {Noun}|./PUNCT It/PRON": 50,
@@ -181,7 +172,5 @@ NOTES = {
     "{name}/PROPN {name}/PROPN ¶ {nn}/{nn}/{year}/NUM {nn}:{nn}/NUM {half} ¶ ...": 40,
     "Moving/VERB to/ADP {name}/PROPN|,/PUNCT {name}/PROPN": 200,
     "With/ADP my/PRON {noun}|,/PUNCT {name}/PROPN {name}/PROPN": 200,
-    "{name}/PROPN -/PUNCT ¶ ...": 30,
-    "www.{noun}.com/PROPN ¶ www.{noun}.org/PROPN ¶ www.{noun}.net/PROPN": 20,
-    "-/PUNCT {noun}.{extension} ¶ -/PUNCT {noun}.{extension} ¶ -/PUNCT {noun}.{extension}": 20,
+    "We/PRON {verb}ed/VERB the/DET {rank}. ¶ {opener}/PRON {verb}ed/VERB|./PUNCT": 60,
 }

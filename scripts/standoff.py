@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scripts.open_text import classic, modern
+from scripts.open_text import books, classic, informal, modern
 from scripts.open_text.document import Document
 from tagger.corpora.reading import TaggedSentence as TaggedSentence
 from tagger.runtime.arrays import Ints, offsets
@@ -28,6 +28,8 @@ class Archive(NamedTuple):
 ARCHIVES = {
     "classic": Archive(CORPORA / "model_labelled_english.zip", classic.documents),
     "modern": Archive(CORPORA / "model_labelled_english_modern.zip", modern.documents),
+    "books": Archive(CORPORA / "model_labelled_english_books.zip", books.documents),
+    "informal": Archive(CORPORA / "model_labelled_english_informal.zip", informal.documents),
 }
 
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from scripts.held_out import fingerprint
+from scripts.open_text.books import COLLECTIONS
 from scripts.teacher.sentences import Sentence
 
 # Tokens to take from each collection.
@@ -23,6 +24,14 @@ BUDGETS = {
     "travel": 150_000,
     "essays": 100_000,
     "talk": 300_000,
+    "scripture": 80_000,
+    "verse": 50_000,
+    "drama": 60_000,
+    "allegory": 25_000,
+    "novels": 130_000,
+    "comments": 450_000,
+    "reviews": 100_000,
+    "queries": 80_000,
 }
 FEWEST_USES = 3  # A word that the whole pool has less often is not worth its room in the model.
 MOOD_BONUS = 0.5  # For a question or an imperative, which other text has few of.
@@ -39,7 +48,9 @@ def choose(pool: Sequence[Sentence], seen: Counter[str]) -> Iterator[Sentence]:
 
     def value(sentence: Sentence) -> float:
         words, tokens = sentence.words, sentence.tokens
-        novelty = sum(1 / (1 + seen[word]) for word in set(words) if uses[word] >= FEWEST_USES)
+        # The names in one book, such as those of a genealogy, say little about any other.
+        counted = filter(str.islower, words) if sentence.collection in COLLECTIONS else words
+        novelty = sum(1 / (1 + seen[word]) for word in set(counted) if uses[word] >= FEWEST_USES)
         doubt = sum(1 - (token.confidence or 0) for token in tokens if not token.guessed)
         mood = words[-1] == "?" or tokens[0].tag == "VB"
         return (novelty + doubt + MOOD_BONUS * mood) / (len(words) + OVERHEAD)

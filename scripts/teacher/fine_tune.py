@@ -9,7 +9,7 @@ from tqdm import tqdm
 from transformers import AutoModelForTokenClassification, get_linear_schedule_with_warmup
 
 from scripts.standoff import TaggedSentence, written_sentences
-from scripts.teacher.network import BASE_MODEL, Encoder, predict
+from scripts.teacher.network import BASE_MODEL, HAS_BFLOAT16, Encoder, predict
 from tagger import read_corpus
 
 LAYERS = 8  # Of 12. The top ones add little to tagging, and the time buys more labelled text.
@@ -40,7 +40,7 @@ def fit(network: Any, train: list[TaggedSentence], epochs: int, pace: float = 1.
     network.train()
     for batch in tqdm(batches, mininterval=10):
         gold = torch.tensor([tag_ids[tag] for index in batch for _, tag in train[index]])
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
             logits = encoder.word_logits(network, batch).float()
         loss = torch.nn.functional.cross_entropy(logits, gold, reduction="sum") / BATCH_PIECES
         loss.backward()

@@ -8,6 +8,7 @@ import argparse
 import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +29,7 @@ def teachers_tags(folder: Path, chosen: Sequence[Sentence]) -> dict[tuple[str, .
     with (folder / "answers.jsonl").open("a+", encoding="utf-8") as saved:
         saved.seek(0)
         answers = {tuple(words): tags for words, tags in map(json.loads, saved)}
-        wanted = dict.fromkeys(tuple(sentence.words) for sentence in chosen)
+        wanted = dict.fromkeys(sentence.for_teacher for sentence in chosen)
         missing = [words for words in wanted if words not in answers]
         for start in tqdm(range(0, len(missing), SENTENCES_PER_SAVE)):
             some = missing[start : start + SENTENCES_PER_SAVE]
@@ -44,7 +45,7 @@ def labels_of(own: list[Sentence], answers: dict[tuple[str, ...], list[int]]) ->
     return Labels.of(
         np.array([token.start for sentence in own for token in sentence.tokens]),
         np.array([token.end for sentence in own for token in sentence.tokens]),
-        np.array([tag for sentence in own for tag in answers[tuple(sentence.words)]]),
+        np.array([tag for sentence in own for tag in answers[sentence.for_teacher]]),
         np.array([len(sentence.tokens) for sentence in own]),
     )
 
@@ -58,8 +59,9 @@ def main(folder: Path, name: str, corpora: list[str], example_files: list[Path])
     held_out = HeldOut(["ewt:dev", "ewt:test", "treebank", "brown", *corpora], examples)
     documents = list(ARCHIVES[name].documents())
     chosen = list(sentences(documents, held_out))
-    if name == "modern":  # There is more of it than the model has room for.
-        labelled = (each for _, own in read_archive(ARCHIVES["classic"]) for each in own)
+    earlier = [ARCHIVES[own] for own in takewhile(name.__ne__, ARCHIVES)]
+    if earlier:  # Each but the first has more text than the model has room for.
+        labelled = (each for archive in earlier for _, own in read_archive(archive) for each in own)
         chosen = list(choose(chosen, Counter(word for each in labelled for word, _ in each)))
     answers = teachers_tags(folder, chosen)
     by_document = defaultdict(list)

@@ -10,6 +10,8 @@ from transformers import AutoModelForTokenClassification, AutoTokenizer
 BASE_MODEL = "FacebookAI/roberta-base"
 MAX_PIECES_PER_WORD = 6  # The tail of a URL says nothing more about its tag.
 MAX_PIECES = 510  # RoBERTa's limit, less its two markers.
+# A processor with no instructions for bfloat16 is six times as fast in float32.
+HAS_BFLOAT16 = bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
 class Encoder:
@@ -56,8 +58,9 @@ class Encoder:
 
 
 def load_teacher(folder: Path) -> Any:
-    # Eight-bit products are 40% faster than these 16-bit ones, but lose a quarter of a point.
-    return AutoModelForTokenClassification.from_pretrained(folder).to(torch.bfloat16)
+    # Eight-bit products are 40% faster than 16-bit ones, but lose a quarter of a point.
+    network = AutoModelForTokenClassification.from_pretrained(folder)
+    return network.to(torch.bfloat16) if HAS_BFLOAT16 else network
 
 
 def predict(network: Any, sentences: Sequence[Sequence[str]]) -> list[list[int]]:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import tagger
 from scripts.held_out import HeldOut, fingerprint
+from scripts.older_english import modernised
+from scripts.open_text.books import COLLECTIONS
 from scripts.open_text.document import Document
 
 LONGEST_SENTENCE = 84  # Words. It keeps every sentence within the teacher's reach.
@@ -23,6 +25,11 @@ class Sentence(NamedTuple):
     def words(self) -> list[str]:
         return [token.text for token in self.tokens]
 
+    @property
+    def for_teacher(self) -> tuple[str, ...]:
+        """Its words, in modern spelling if it is from a book."""
+        return tuple(modernised(self.words) if self.collection in COLLECTIONS else self.words)
+
 
 def sentences(documents: Iterable[Document], held_out: HeldOut) -> Iterator[Sentence]:
     model = tagger.load()
@@ -30,7 +37,9 @@ def sentences(documents: Iterable[Document], held_out: HeldOut) -> Iterator[Sent
         found = [Sentence(document.name, tokens) for tokens in _cut(document, model)]
         keys = [fingerprint(sentence.words) for sentence in found]
         # The rest of such a document may be in a part of that corpus that we do not have.
-        if not document.by_line and held_out.shares_a_source_with(keys):
+        # A book is only quoted there.
+        is_article = not document.by_line and document.name.partition("/")[0] not in COLLECTIONS
+        if is_article and held_out.shares_a_source_with(keys):
             print(f"{document.name} is left out: it overlaps a held-out corpus")
             continue
         for sentence, key in zip(found, keys, strict=True):
