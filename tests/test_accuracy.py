@@ -1,12 +1,14 @@
 """Floors on real corpora. Dev splits, so that running the tests never tunes anything on test."""
 
+import os
 from collections import defaultdict
 
 import pytest
 
 import tagger
+from scripts.benchmark.languages import release_2_5
 from tagger import Tagger, evaluate, read_corpus
-from tests.conftest import words_of
+from tests.conftest import tags_of, words_of
 
 pytestmark = pytest.mark.usefixtures("real_data")
 
@@ -34,6 +36,42 @@ def test_built_in_model(english):
     assert abs(scores.mean_confidence - scores.accuracy) < 0.015
     assert raw.token_f1 > 0.99
     assert raw.sentence_f1 > 0.885
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("I'd like a coffee.", "PRP MD VB DT NN ."),
+        ("You'd better go.", "PRP VBD RBR VB ."),
+        ("Do not stir it.", "VB RB VB PRP ."),
+        ("Thou knowest that he loveth thee.", "PRP VBP IN PRP VBZ PRP ."),
+        ("Lift up thine eyes, saith the king.", "VB RP PRP$ NNS , VBZ DT NN ."),
+        ("Thanks <3", "NN NFP"),
+    ],
+)
+def test_ordinary_and_older_english(english, text, tags):
+    assert tags_of(english.tag_text(text)[0]) == tags
+
+
+# Words, sentences, UPOS, features and lemmas: the F1 of each from raw text.
+FLOORS = {
+    "French-Sequoia": (0.990, 0.88, 0.969, 0.958, 0.976),
+    "Greek-GDT": (0.997, 0.93, 0.958, 0.912, 0.945),
+    "Hungarian-Szeged": (0.996, 0.98, 0.947, 0.914, 0.941),
+    "Irish-IDT": (0.993, 0.96, 0.903, 0.690, 0.922),
+    "Vietnamese-VTB": (0.912, 0.96, 0.835, 0.911, 0.903),
+}
+
+
+@pytest.mark.parametrize("treebank", FLOORS)
+def test_other_languages_in_every_layer(treebank):
+    train, dev = (release_2_5(treebank, split) for split in ("train", "dev"))
+    if not (train and dev):
+        assert not os.environ.get("CI"), f"put release 2.5 of UD_{treebank} in TAGGER_DATA/ud-2.5"
+        pytest.skip("UD 2.5 is not under TAGGER_DATA")
+    raw = tagger.evaluate_raw(tagger.train(train), dev, tagset="upos")
+    figures = raw.word_f1, raw.sentence_f1, raw.tag_f1, raw.feats_f1, raw.lemma_f1
+    assert all(map(float.__gt__, figures, FLOORS[treebank], strict=True)), figures
 
 
 @pytest.mark.parametrize("recase", [str.upper, str.lower, str.capitalize])

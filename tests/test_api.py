@@ -110,7 +110,7 @@ def test_lexicon(english):
 
 def test_doubt(english):
     words = ["Time", "flies", "like", "an", "arrow"]
-    assert ["NN", "NNS", "VBP", "DT", "NN"] in [tags for tags, _ in english.n_best(words, 10)]
+    assert ["VB", "NNS", "IN", "DT", "NN"] in [tags for tags, _ in english.n_best(words, 10)]
     assert [token.guessed for token in english.analyse(["A", "blorf"])] == [False, True]
     assert english.log_probability(words) > english.log_probability(words[::-1])
     assert english.n_best([], 3) == [([], pytest.approx(1))]

@@ -1,8 +1,12 @@
 """The built-in model's cutting."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import tagger
+from tagger.cutting.tally import CuttingTally
+from tagger.storage import cutting
 from tests.cutting.corpora import cut
 
 
@@ -23,6 +27,10 @@ from tests.cutting.corpora import cut
         ["I asked Tom.", "Yes.", "Fine.", "We left."],
         ["No.", "I want bus No. 9."],
         ["It is 6 in. long."],
+        ["Ask the Dr.", "She knows."],
+        ["Go and find the Capt.", "The boat is ready."],
+        ["Dr. Long met Mr. Best and St. Anne."],
+        ["4:12 And they came to the well."],
         ["We went home.", "then we slept."],
         ["I sold it.", "40 people had asked."],
         [
@@ -47,13 +55,47 @@ def test_sentences(english, sentences):
         ("The dog wagged its tail.", "The dog wagged its tail ."),
         ("He kept walkin' past the girls' room.", "He kept walkin' past the girls ' room ."),
         ("They lock'd it to-night.", "They lock'd it to-night ."),
-        ("'Twas all @kim's idea.", "'T was all @kim 's idea ."),
+        ("'Twas @kim's idea.", "'T was @kim 's idea ."),
+        ("‘Tis late, and 'twouldn't do.", "‘T is late , and 't would n't do ."),
+        ("She patted the dog's head.", "She patted the dog 's head ."),
+        ("Flight 93's crew left in the 1980's.", "Flight 93 's crew left in the 1980's ."),
+        ("Kate'd have gone, and who'd know?", "Kate 'd have gone , and who 'd know ?"),
+        ("Is't to-day's, ma'm? 'TIS.", "Is 't to-day 's , ma'm ? | 'T IS ."),
+        ("He was wont to walk.", "He was wont to walk ."),
+        ("Its quaint events", "Its quaint events"),
+        ("its a pity that we cant go", "it s a pity that we ca nt go"),
+        ("Save it as im.txt", "Save it as im.txt"),
+        ("Film the G20 in 1080p or 3D.", "Film the G20 in 1080p or 3D ."),
         ("a well-known e-mail in notes.txt", "a well - known e-mail in notes.txt"),
         ("a well-\nknown pre- and\npost-war song", "a well - known pre - and post-war song"),
     ],
 )
 def test_words(english, text, expected):
     assert cut(english.model.tokeniser, text) == expected
+
+
+@given(
+    host=st.from_regex(r"[A-Za-z][a-z]{2,9}", fullmatch=True),
+    clitic=st.sampled_from(["'s", "’s", "'ll", "'ve", "'re", "n't"]),
+    before=st.sampled_from(["", "The ", "(", "so, a big-"]),
+    after=st.sampled_from(["", ".", " head", "-eye", " Then", "?”"]),
+)
+def test_no_word_beside_a_clitic_keeps_it_on_its_host(english, host, clitic, before, after):
+    start = len(before + host)
+    found = english.tag_text(before + host + clitic + after)
+    assert (start, start + len(clitic)) in [token[2:4] for own in found for token in own]
+
+
+@pytest.mark.parametrize("pronoun", "I you He she it We they who that There THEY".split())
+def test_d_is_split_from_a_pronoun_before_any_word(english, pronoun):
+    for word in "like better rather never be have seen the so not . Go".split():
+        assert cut(english.model.tokeniser, f"{pronoun}'d {word}").startswith(f"{pronoun} 'd ")
+
+
+def test_contractions_outlast_saving_and_extending(english):
+    tokeniser = CuttingTally(english.model.tokeniser).tokeniser()
+    saved = cutting.unpack(cutting.pack(tokeniser, 1))
+    assert cut(saved, "'Tis late, dont go") == "'T is late , do nt go"
 
 
 def test_a_clitic_has_its_own_span_and_is_part_of_a_token(english):

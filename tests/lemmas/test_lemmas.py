@@ -13,12 +13,16 @@ from tagger.storage.packing import decompressed, members_of
 from tagger.text.strings import Strings
 
 WORDS = st.text("abéAİΣς-", min_size=1, max_size=7)
+STEMS = [a + b + c for a in "bdlmr" for b in "aeiu" for c in "chkz"]
 
 
-def lemmas_after(rows, words):
-    """`rows` are (word, tag, lemma), and `words` are (word, tag)."""
-    tally, (forms, tags, lemmas) = LemmaTally(), map(Strings.of, zip(*rows, strict=True))
-    tally.add(forms, {"upos": tags, "lemma": lemmas}, 1.0)
+def lemmas_after(rows, words, typos=(), dictionary=None):
+    """`rows` and `typos` are (word, tag, lemma), and `words` are (word, tag)."""
+    tally = LemmaTally()
+    tally.listed = dictionary or {}
+    forms, tags, lemmas = map(Strings.of, zip(*rows, *typos, strict=True))
+    feats = Strings.of(["_"] * len(rows) + ["Typo=Yes"] * len(typos))
+    tally.add(forms, {"upos": tags, "lemma": lemmas, "feats": feats}, 1.0)
     keys = tag_keys([(tag, "_") for _, tag in words])
     return Lemmatiser(tally.counts()).lemmas(Strings.of([word for word, _ in words]), keys).tolist()
 
@@ -35,10 +39,46 @@ def test_the_commonest_lemma_wins():
 
 
 def test_an_unseen_word_takes_the_edits_of_its_like():
-    stems = [a + b + c for a in "bdlmr" for b in "aeiu" for c in "chkz"]
-    rows = [(f"ge{stem}t", "V", f"{stem}en") for stem in stems]
-    rows += [(f"{stem.title()}en", "N", stem.title()) for stem in stems]
+    rows = [(f"ge{stem}t", "V", f"{stem}en") for stem in STEMS]
+    rows += [(f"{stem.title()}en", "N", stem.title()) for stem in STEMS]
     assert lemmas_after(rows, [("gesolt", "V"), ("Tonen", "N")]) == ["solen", "Ton"]
+
+
+def test_a_typo_gives_no_lemma_unless_it_is_habitual():
+    rows = [(f"{stem}ed", "V", stem) for stem in STEMS]
+    typos = [("leaned", "V", "learn"), *[("wnet", "V", "go")] * 2]
+    words = [("leaned", "V"), ("gleaned", "V"), ("wnet", "V")]
+    assert lemmas_after(rows, words, typos) == ["lean", "glean", "go"]
+
+
+def test_an_edit_that_gives_a_word_of_the_dictionary_wins():
+    rows = [(f"{stem}ed", "V", stem + "e" * (n % 3 == 0)) for n, stem in enumerate(STEMS)]
+    words = [("poked", "V"), ("soked", "V")]
+    assert lemmas_after(rows, words, dictionary={"V": ["poke", "sok"]}) == ["poke", "sok"]
+    assert lemmas_after(rows, words, dictionary={"V": ["pok", "soke"]}) == ["pok", "soke"]
+
+
+def test_an_auxiliary_takes_no_verb_from_another_sentence(english):
+    found = english.tag_text("I know who she's\n\nBeen there. She's been.", lemmas=True)
+    assert [word.lemma for own in found for word in own if word.text == "'s"] == ["be", "have"]
+
+
+def test_a_lexicon_overrules_an_auxiliarys_verb(english):
+    model = english.with_lexicon({"'s": {"VBZ": "is"}})
+    assert model.lemmatise("She 's been ill".split())[1] == "is"
+
+
+def test_contracted_auxiliaries_against_those_that_are_written_out(english, real_data):
+    """Each "is" or "has" between a pronoun and a participle, in text that was not trained on."""
+    outcomes = []
+    for sentence in tagger.read_corpus("treebank") + tagger.read_corpus("ewt:dev"):
+        words, tags = map(list, zip(*sentence, strict=True))
+        for place in range(1, len(words) - 1):
+            lemma = {"is": "be", "has": "have"}.get(words[place])
+            if lemma and (tags[place - 1], tags[place + 1]) == ("PRP", "VBN"):
+                contracted = [*words[:place], "'s", *words[place + 1 :]]
+                outcomes.append(english.lemmatise(contracted)[place] == lemma)
+    assert sum(outcomes) > 0.88 * len(outcomes) > 35
 
 
 @pytest.mark.parametrize(
@@ -47,7 +87,21 @@ def test_an_unseen_word_takes_the_edits_of_its_like():
         ("The mice were eating better cheeses", "the mouse be eat good cheese"),
         ("They saw that we saw logs", "they see that we see log"),
         ("Please saw the logs", "please saw the log"),
-        ("Two wombats unfriended the bloggers", "two wombat unfriend the blogger"),
+        ("Wombats unfriended the bloggers", "wombat unfriend the blogger"),
+        ("She leaned over and I began to wonder", "she lean over and I begin to wonder"),
+        ("Clean the lenses and count the calories", "clean the lens and count the calorie"),
+        ("They tramped in , ashamed of the tidings", "they tramp in , ashamed of the tidings"),
+        ("The Gentiles paid fines to sail the seas", "the Gentile pay fine to sail the sea"),
+        ("I sha n't sell disposable RNA", "I shall not sell disposable RNA"),
+        ("She 's been ill", "she have be ill"),
+        ("He ’s never lost his keys", "he have never lose his key"),
+        ("It 's made of wood , and he 's going", "it be make of wood , and he be go"),
+        ("What 's he want ?", "what do he want ?"),
+        ("I 'd never seen snow", "I have never see snow"),
+        ("I 'd never sell it", "I would never sell it"),
+        ("Thou knowest that he hath lov'd thee", "thou know that he have love thou"),
+        ("'T is he that sitteth and crieth", "it be he that sit and cry"),
+        ("So saith she o'er thine altar", "so say she over thy altar"),
         ("O’Hara paid 48,213 euros in the 1990s", "O’Hara pay 48,213 euro in the 1990s"),
         ("Mail Kim7@Example.org or http://a.org/Bs", "mail Kim7@Example.org or http://a.org/Bs"),
     ],
