@@ -72,7 +72,7 @@ def _gold_paragraphs() -> list[Paragraph]:
         tokens = batch.tokens
         assert tokens is not None
         columns = batch.words, batch.given["upos"], tokens.joined, tokens.spaced
-        words = [*map(Word, *(column.tolist() for column in columns))]
+        words = [*map(Word, *(column.tolist() for column in columns), strict=True)]
         for sentence, begins in zip(split(words, batch.bounds), tokens.paragraphs, strict=True):
             if begins:
                 paragraphs.append([])

@@ -40,7 +40,7 @@ class Labels(NamedTuple):
     sentence_lengths: Ints
 
     @classmethod
-    def of(cls, starts: Ints, ends: Ints, tags: Ints, sentence_lengths: Ints) -> "Labels":
+    def of(cls, starts: Ints, ends: Ints, tags: Ints, sentence_lengths: Ints) -> Labels:
         return cls(starts - np.append(0, ends)[:-1], ends - starts, tags, sentence_lengths)
 
     def spans(self) -> tuple[Ints, Ints]:

@@ -8,9 +8,8 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-Result = TypeVar("Result")
 TAGGER = [sys.executable, "-m", "tagger"]
 TRIAL = "TAGGER_BENCHMARK_TRIAL"  # In the environment, so that child processes see it.
 # A child's peak memory starts at its parent's, so a bare interpreter does the starting.
@@ -70,7 +69,7 @@ def timer(*command: object, env: dict[str, str] | None = None) -> Callable[[], f
     return lambda: process(*command, env=env).seconds
 
 
-def isolated(function: Callable[..., Result], *arguments: Any) -> Result:
+def isolated[Result](function: Callable[..., Result], *arguments: Any) -> Result:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
 

@@ -1,7 +1,7 @@
 """Measuring a tagger."""
 
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any
 
 from tagger.api.tagger import Tagger
 from tagger.evaluation.figures import Evaluation
@@ -11,7 +11,7 @@ from tagger.evaluation.scoring import score, score_folds
 from tagger.runtime.files import PathLike
 from tagger.training.sentences import batches_from
 
-Corpus: TypeAlias = PathLike | Iterable[Any]
+type Corpus = PathLike | Iterable[Any]
 
 
 def evaluate(

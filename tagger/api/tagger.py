@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -23,16 +23,14 @@ from tagger.storage.file import save_model
 from tagger.storage.model import VERSION, Model
 from tagger.text.batching import as_list, batched
 from tagger.text.spelling import join_sentences, join_tokens
-
-if TYPE_CHECKING:
-    from tagger.drawing.trellis import Trellis
-    from tagger.pipeline.doubt import Doubt
-    from tagger.training.raw import Report
+lazy from tagger.drawing.trellis import Trellis
+lazy from tagger.pipeline.doubt import Doubt
+lazy from tagger.training.raw import Report
 
 BATCH_TOKENS = 20_000
 # Tags that the user fixes: {position: tag}, or a tag or None for each token.
-Fixed: TypeAlias = Mapping[int, str] | Sequence[str | None] | None
-TaggedSentences: TypeAlias = Iterable[Iterable[tuple[str, Any]]]
+type Fixed = Mapping[int, str] | Sequence[str | None] | None
+type TaggedSentences = Iterable[Iterable[tuple[str, Any]]]
 
 
 class _MakesNewModel:
@@ -76,7 +74,7 @@ class Tagger:
         tagset: str | None = None,
         settings: Settings | None = None,
         progress: bool = False,
-    ) -> "Tagger":
+    ) -> Tagger:
         """A new tagger, from sentences in memory. For files, see `tagger.train`.
 
         Args:
@@ -123,11 +121,11 @@ class Tagger:
         }
         return facts | self.model.header.about
 
-    def with_tagset(self, tagset: str) -> "Tagger":
+    def with_tagset(self, tagset: str) -> Tagger:
         """The same model, giving "xpos" or "upos" tags."""
         return Tagger(self.model, tagset, self.annotator.lexicon)
 
-    def with_lexicon(self, lexicon: Lexicon) -> "Tagger":
+    def with_lexicon(self, lexicon: Lexicon) -> Tagger:
         """The same model, with some words held to certain tags.
 
         Args:
@@ -265,7 +263,7 @@ class Tagger:
 
     def explain(
         self, sentence: str | Iterable[str], best: int = 5, *, fixed: Fixed = None
-    ) -> "Trellis":
+    ) -> Trellis:
         """The competing readings of a sentence. It prints as a table, and displays in Jupyter.
 
         Args:
@@ -282,7 +280,7 @@ class Tagger:
             words = spelt = list(sentence)
         doubt, names = self._doubt(spelt, fixed), self.annotator.names
         readings = [
-            Reading([*map(Step, (names[tag] for tag in tags), moves, emitted)], share)
+            Reading([*map(Step, (names[tag] for tag in tags), moves, emitted, strict=True)], share)
             for tags, share, moves, emitted in doubt.n_best(best)
         ]
         is_penn = 2 * len(PENN.keys() & names) > len(self.tags)
@@ -299,7 +297,7 @@ class Tagger:
         format: str | None = None,
         encoding: str = "utf-8",
         progress: bool = False,
-    ) -> "Tagger":
+    ) -> Tagger:
         """A new tagger that has also learnt these sentences. It keeps every layer of this one.
 
         Args:
@@ -325,10 +323,10 @@ class Tagger:
         *,
         dev: TaggedSentences | None = None,
         seed: int = 0,
-        report: "Report | None" = None,
+        report: Report | None = None,
         jobs: int | None = 1,
         scheduler: Any = None,
-    ) -> "Tagger":
+    ) -> Tagger:
         """A new tagger that has also learnt the new words of untagged sentences.
 
         Args:
@@ -377,9 +375,7 @@ class Tagger:
                 rows.append(self.annotator.demand([tag], f"position {position} is fixed to"))
         return Demands(choices, rows)
 
-    def _doubt(self, words: list[str], fixed: Fixed) -> "Doubt":
-        from tagger.pipeline.doubt import Doubt
-
+    def _doubt(self, words: list[str], fixed: Fixed) -> Doubt:
         return Doubt(self.annotator, words, self._demands(fixed, len(words)))
 
 

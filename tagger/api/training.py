@@ -1,16 +1,14 @@
 """The ways to get a `Tagger`: opening one, training one, and inducing one."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tagger.api.tagger import Tagger
 from tagger.errors import TaggerError
 from tagger.model.settings import Settings
 from tagger.runtime.files import PathLike
 from tagger.storage.file import built_in, open_model
-
-if TYPE_CHECKING:
-    from tagger.training.raw import Report
+lazy from tagger.training.raw import Report
 
 
 def load(
@@ -64,7 +62,7 @@ def induce(
     *,
     dictionary: Mapping[str, Iterable[str]] | None = None,
     seed: int = 0,
-    report: "Report | None" = None,
+    report: Report | None = None,
     jobs: int | None = 1,
     scheduler: Any = None,
 ) -> Tagger:

@@ -4,19 +4,15 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
 
 from tagger.errors import InputError
 from tagger.formats.registry import CORPUS_FORMATS, INPUT_FORMATS
 from tagger.layers import FEATS, LEMMA, TAGSETS
-
-if TYPE_CHECKING:
-    from tagger.api.tagger import Tagger
-    from tagger.training.raw import Iteration
-
-Command = TypeVar("Command", bound=Callable[..., Any])
+lazy from tagger.api.tagger import Tagger
+lazy from tagger.training.raw import Iteration
 
 # Windows's shells leave `~` and wildcards to the program. Click would expand them in --text too.
 SHELL_EXPANDS = os.name != "nt"
@@ -46,18 +42,20 @@ def _matching(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> 
 def _known_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
     try:
         "a".encode(name)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise click.BadParameter(f"there is no encoding called {name!r}") from None
     return name
 
 
-def inputs_argument(metavar: str, required: bool = True) -> Callable[[Command], Command]:
+def inputs_argument[Command: Callable[..., Any]](
+    metavar: str, required: bool = True
+) -> Callable[[Command], Command]:
     return click.argument(
         "inputs", metavar=metavar, nargs=-1, required=required, callback=_matching
     )
 
 
-def model_options(command: Command) -> Command:
+def model_options[Command: Callable[..., Any]](command: Command) -> Command:
     model_help = "A model file. Default: the built-in English one."
     language_help = "A language's model in place of a file. See `tagger languages`."
     command = click.option("--lang", metavar="CODE", help=language_help)(command)
@@ -114,7 +112,7 @@ def as_typed(argument: str, encoding: str) -> str:
 
 def load(
     model_path: Path | None, lang: str | None, tagset: str | None = None
-) -> "tuple[Tagger, Path]":
+) -> tuple[Tagger, Path]:
     """The model that the options name, and its file, which is one more input."""
     from tagger.api.training import load
 
@@ -124,7 +122,7 @@ def load(
     return model, Path(model.model.name)
 
 
-def save(model: "Tagger", output: Path) -> None:
+def save(model: Tagger, output: Path) -> None:
     model.save(output)
     info = model.info()
     tags = " and ".join(f"{len(own)} {name.upper()}" for name, own in info["tagsets"].items())
@@ -141,7 +139,7 @@ def save_page(page: str, output: Path) -> None:
         stream.write(page.encode(errors="backslashreplace"))
 
 
-def report_iteration(iteration: "Iteration") -> None:
+def report_iteration(iteration: Iteration) -> None:
     number, likelihood, accuracy = iteration
     figures = [] if likelihood is None else [f"log-likelihood {likelihood:,.1f}"]
     figures += [] if accuracy is None else [f"dev accuracy {accuracy:.2%}"]

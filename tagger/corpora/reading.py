@@ -3,10 +3,11 @@
 import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -23,12 +24,10 @@ from tagger.runtime.arrays import Flags
 from tagger.runtime.files import PathLike
 from tagger.text.batching import batched, split
 from tagger.text.strings import Strings
-
-if TYPE_CHECKING:
-    from tagger.cutting.tokeniser import Tokeniser
+lazy from tagger.cutting.tokeniser import Tokeniser
 
 # A tag is a string, or with tagset="both" an (XPOS, UPOS) pair.
-TaggedSentence: TypeAlias = list[tuple[str, Any]]
+type TaggedSentence = list[tuple[str, Any]]
 BATCH_TOKENS = 100_000
 LOOK_AHEAD = 40  # Batches, from which it is told which columns a file fills in.
 MOSTLY_BLANK = 0.9  # An unused column may still hold a few stray tags.
@@ -90,7 +89,7 @@ def tagged_batches(
 
 
 def raw_sentences(
-    corpora: Iterable[PathLike], format: str | None, tokeniser: "Tokeniser", encoding: str = "utf-8"
+    corpora: Iterable[PathLike], format: str | None, tokeniser: Tokeniser, encoding: str = "utf-8"
 ) -> Iterator[list[str]]:
     """The words of raw text, or of a tagged corpus."""
     for corpus in corpora:
@@ -99,18 +98,18 @@ def raw_sentences(
 
 
 def corpus_batches(
-    corpus: PathLike, format: str | None, tokeniser: "Tokeniser | None", encoding: str
+    corpus: PathLike, format: str | None, tokeniser: Tokeniser | None, encoding: str
 ) -> Iterator[Batch]:
     """With a `tokeniser`, it may be raw text."""
     return chain.from_iterable(_files(corpus, format, tokeniser, encoding))
 
 
 def _files(
-    corpus: PathLike, format: str | None, tokeniser: "Tokeniser | None", encoding: str
+    corpus: PathLike, format: str | None, tokeniser: Tokeniser | None, encoding: str
 ) -> Iterator[Iterator[Batch]]:
     """A file or folder that exists comes before a name. A named corpus has its own format."""
     name = os.fspath(corpus)
-    if Path(name).exists():
+    if _is_there(name):
         sources = [Source(path, encoding) for path in files_in(Path(name))]
     elif files := named.corpus_files(name):
         sources, format = [Source(path) for path in files], None
@@ -121,6 +120,13 @@ def _files(
     for source in sources:
         batches = (part() for part in open_corpus(source, format, tokeniser, said))
         yield (batch for batch in batches if len(batch.words))
+
+
+def _is_there(name: str) -> bool:
+    """Any error but its absence, such as a folder that is locked, is for the user to see."""
+    with suppress(FileNotFoundError):
+        return bool(os.stat(name))
+    return False
 
 
 def _of_pairs(sentences: list[TaggedSentence], name: str) -> Batch:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import chain, takewhile
 from operator import eq
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from tagger.cutting.clitics import FUSED, LAST_CLITIC, in_each_case
 from tagger.cutting.whole_words import WholeWords, whole_words
 from tagger.text.spelling import standard_characters
 
-Expansion: TypeAlias = tuple[str, ...]  # A token and then its words, all as `folded` gives them.
+type Expansion = tuple[str, ...]  # A token and then its words, all as `folded` gives them.
 
 LONGEST_AFFIX = 24
 MOST_WORDS = 4
@@ -114,7 +114,7 @@ def _rule(at_start: bool, token: str, words: tuple[str, ...]) -> Rule:
 
 
 def _shared_length(first: str, second: str) -> int:
-    return sum(1 for _ in takewhile(bool, map(eq, first, second)))
+    return sum(1 for _ in takewhile(bool, map(eq, first, second, strict=False)))
 
 
 def _backwards(words: tuple[str, ...]) -> tuple[str, ...]:

@@ -51,7 +51,7 @@ class Tokeniser:
     def _arbiter(self) -> Arbiter | None:
         return Arbiter(self.knowledge.stage) if self.knowledge.stage else None
 
-    def keeping_whole(self, words: Iterable[str]) -> "Tokeniser":
+    def keeping_whole(self, words: Iterable[str]) -> Tokeniser:
         """A tokeniser that never cuts any of these words."""
         return Tokeniser(lambda: self.knowledge, whole_words(words))
 

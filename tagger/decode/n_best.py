@@ -98,7 +98,7 @@ def n_best(
             break
     shown = graph.labels[np.array(list(paths.values()))]
     probabilities = np.minimum(np.exp(graph.log_weights(shown) - analysis.log_weights[0]), 1)
-    return in_order([*map(graph.tagging, paths.values(), probabilities.tolist())])[:n]
+    return in_order([*map(graph.tagging, paths.values(), probabilities.tolist(), strict=True)])[:n]
 
 
 def in_order(taggings: list[Tagging]) -> list[Tagging]:

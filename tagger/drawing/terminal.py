@@ -24,7 +24,9 @@ def table(rows: Sequence[Sequence[object]], numbers: range = range(0)) -> str:
         padding = " " * (widths[column] - width(cell))
         return padding + cell if column in numbers else cell + padding
 
-    return "\n".join("  ".join(map(padded, range(len(row)), row)).rstrip() for row in cells)
+    return "\n".join(
+        "  ".join(map(padded, range(len(row)), row, strict=True)).rstrip() for row in cells
+    )
 
 
 def percent(share: float) -> str:

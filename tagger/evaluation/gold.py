@@ -24,7 +24,7 @@ class Gold(NamedTuple):
     annotator: Annotator  # With the tag set to score.
 
     @classmethod
-    def of(cls, batches: Iterable[Batch], annotator: Annotator, tagset: str | None) -> "Gold":
+    def of(cls, batches: Iterable[Batch], annotator: Annotator, tagset: str | None) -> Gold:
         """Without a `tagset`, the annotator's own is scored, unless the tags are of its other."""
         batches, model = iter(batches), annotator.model
         if (first := next(batches, None)) is None:

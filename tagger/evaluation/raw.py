@@ -55,7 +55,9 @@ class _Side:
         tokens = _tokens(batch)
         ends, is_part = starts + tokens.spans.lengths, tokens.joined | np.roll(tokens.joined, -1)
         forms = batch.words.tolist()
-        self.words += map(Word, starts.tolist(), ends.tolist(), is_part.tolist(), forms)
+        self.words += map(
+            Word, starts.tolist(), ends.tolist(), is_part.tolist(), forms, strict=True
+        )
         spans = starts[batch.firsts].tolist(), ends[batch.lasts].tolist()
         self.sentences.update(zip(*spans, strict=True))
         for layer in (TAG, FEATS, LEMMA):
@@ -121,7 +123,7 @@ def _as_written(batch: Batch) -> tuple[str, Ints]:
     gaps[batch.firsts] = np.where(tokens.paragraphs[np.diff(batch.bounds) > 0], "\n\n", " ")
     opens = ~tokens.joined
     spans = tokens.spans[opens]
-    pieces = [*map(str.__add__, gaps[opens], spans.tolist())]
+    pieces = [*map(str.__add__, gaps[opens], spans.tolist(), strict=True)]
     starts = offsets([*map(len, pieces)])[1:] - spans.lengths
     return "".join(pieces), starts[np.cumsum(opens) - 1]
 

@@ -99,7 +99,9 @@ def _count(evaluation: Evaluation, gold: Gold, renamed: Mapping[str, str], progr
             evaluation.baseline_right += int((baseline == tags).sum())
             for layer in gold.details(batch):
                 wanted, own = batch.given[layer].tolist(), tagged.layers[layer].tolist()
-                evaluation.details_right[layer] += sum(map(partial(agrees, layer), wanted, own))
+                evaluation.details_right[layer] += sum(
+                    map(partial(agrees, layer), wanted, own, strict=True)
+                )
                 evaluation.detail_words[layer] += len(wanted)
                 if set(wanted) != {BLANK}:
                     evaluation.filled_details.add(layer)

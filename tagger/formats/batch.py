@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -49,7 +49,7 @@ class Batch:
     consumed: int | None = None  # `size`, if the block is not the input.
 
     @classmethod
-    def of(cls, sentences: Sequence[Sequence[str]], source: str = "the sentences") -> "Batch":
+    def of(cls, sentences: Sequence[Sequence[str]], source: str = "the sentences") -> Batch:
         words = Strings.of_terminated(join_tokens(list(chain.from_iterable(sentences))))
         bounds = offsets([*map(len, sentences)])
         return cls(Block("", source), words[: bounds[-1]], bounds)
@@ -112,7 +112,7 @@ class Batch:
 
 
 # A stretch of input that is yet to be made a batch, which any thread may do.
-Part: TypeAlias = Callable[[], Batch]
+type Part = Callable[[], Batch]
 
 
 @dataclass(frozen=True)

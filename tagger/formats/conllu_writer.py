@@ -54,7 +54,7 @@ class ConlluWriter(Writer):
         self.is_new_source &= not len(batch.words)
         return interleave(columns)
 
-    def _comments(self, batch: Batch, spelling: "_Spelling") -> Strings:
+    def _comments(self, batch: Batch, spelling: _Spelling) -> Strings:
         """[sentence]"""
         firsts = batch.firsts
         documents = self._documents(batch)

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html.parser import HTMLParser
-from typing import TYPE_CHECKING
 
 from tagger import limits
 from tagger.formats.batch import CLOSES, EMPTY, OPENS, Part
@@ -16,9 +15,7 @@ from tagger.formats.source import Block
 from tagger.formats.stream import Stream
 from tagger.formats.texts import BETWEEN
 from tagger.formats.word_elements import corpus_parts
-
-if TYPE_CHECKING:
-    from tagger.cutting.tokeniser import Tokeniser
+lazy from tagger.cutting.tokeniser import Tokeniser
 
 VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())
 GAPS = dict.fromkeys(HTML_BLOCKS, BETWEEN) | {"br": "\n", "img": " ", "input": " "}
@@ -37,7 +34,7 @@ _REFERENCE = re.compile(r"\0(#[xX][\da-fA-F]{1,8}|#\d{1,8}|[a-zA-Z]\w{0,31});?")
 _UNFINISHED = re.compile(r"<[a-zA-Z/!?]")
 
 
-def text(stream: Stream, tokeniser: "Tokeniser") -> Iterator[Part]:
+def text(stream: Stream, tokeniser: Tokeniser) -> Iterator[Part]:
     return document_parts(_Parser(stream).events(), stream.name, tokeniser)
 
 

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,9 +16,7 @@ from tagger.formats.plain import cut_text, read_text
 from tagger.formats.source import Block, blocks
 from tagger.formats.texts import BETWEEN
 from tagger.runtime.arrays import Ints
-
-if TYPE_CHECKING:
-    from tagger.cutting.tokeniser import Tokeniser
+lazy from tagger.cutting.tokeniser import Tokeniser
 
 VERBATIM = -1
 MANY_TAGS = 10_000  # So many with no text among them end a sentence, or they would pile up.
@@ -37,10 +35,10 @@ class Element:
 
 
 # Text, where it starts in the file, where it ends (or VERBATIM, if it is as written), and its line.
-Text: TypeAlias = tuple[str, int, int, int]
-Tag: TypeAlias = tuple[int, Element]  # OPENS, CLOSES or EMPTY
+type Text = tuple[str, int, int, int]
+type Tag = tuple[int, Element]  # OPENS, CLOSES or EMPTY
 # White space needs no place, so it is just a string. They come in lists, as the file is read.
-Events: TypeAlias = Iterable[list[Text | Tag | str]]
+type Events = Iterable[list[Text | Tag | str]]
 
 
 class _Stretch(NamedTuple):
@@ -51,7 +49,7 @@ class _Stretch(NamedTuple):
     tags: list[Tag]
     tag_offsets: list[int]
 
-    def take(self, end: int) -> "_Stretch":
+    def take(self, end: int) -> _Stretch:
         """Those before `end`. The last piece may run on past it, so it also stays."""
         pieces, tags = bisect_right(self.piece_offsets, end), bisect_left(self.tag_offsets, end)
         taken = _Stretch(
@@ -70,7 +68,7 @@ class _Stretch(NamedTuple):
         return replace(block, pieces=(np.array(self.piece_offsets) - block.offset, lines))
 
 
-def document_parts(events: Events, name: str, tokeniser: "Tokeniser") -> Iterator[Part]:
+def document_parts(events: Events, name: str, tokeniser: Tokeniser) -> Iterator[Part]:
     waiting, consumed = _Stretch([("", 0, VERBATIM, 1)], [0], [], []), 0
 
     def cut(block: Block) -> int:
@@ -114,7 +112,7 @@ def _text_of(events: Events, waiting: _Stretch) -> Iterator[str]:
     yield " "  # So that a block comes after the last tag.
 
 
-def _batch(block: Block, stretch: _Stretch, size: int, tokeniser: "Tokeniser") -> Batch:
+def _batch(block: Block, stretch: _Stretch, size: int, tokeniser: Tokeniser) -> Batch:
     batch = read_text(stretch.placed(block), tokeniser)
     word_starts, word_ends = batch.starts, batch.ends
     offsets = np.array(stretch.piece_offsets)

@@ -1,7 +1,6 @@
 """From a source to its parts, by the reader of its format."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from tagger.errors import TaggerError
 from tagger.formats.batch import Part
@@ -16,14 +15,12 @@ from tagger.formats.registry import (
 )
 from tagger.formats.source import Source
 from tagger.formats.stream import Stream
-
-if TYPE_CHECKING:
-    from tagger.cutting.tokeniser import Tokeniser
+lazy from tagger.cutting.tokeniser import Tokeniser
 
 
 def open_text(
     source: Source,
-    tokeniser: "Tokeniser",
+    tokeniser: Tokeniser,
     format: str | None = None,
     column: str | None = None,
     keep: Sequence[str] | None = None,
@@ -52,7 +49,7 @@ def open_text(
 def open_corpus(
     source: Source,
     format: str | None = None,
-    tokeniser: "Tokeniser | None" = None,
+    tokeniser: Tokeniser | None = None,
     said: set[str] | None = None,
 ) -> Iterator[Part]:
     """A tagged corpus; or, given a `tokeniser`, perhaps plain text. It is what it looks like,
@@ -75,7 +72,7 @@ def _named(stream: Stream, format: str | None) -> str | None:
     return format or EXTENSIONS.get(extension)
 
 
-def _parts(stream: Stream, name: str, tokeniser: "Tokeniser | None") -> Iterator[Part]:
+def _parts(stream: Stream, name: str, tokeniser: Tokeniser | None) -> Iterator[Part]:
     format = FORMATS[name]
     if format.text and tokeniser:
         yield from code(format.text)(stream, tokeniser)

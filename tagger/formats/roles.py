@@ -4,7 +4,7 @@ it holds."""
 import re
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from tagger.layers import BLANK, FEATS, LEMMA, TAG, TAGSETS, UPOS, XPOS
 
@@ -30,7 +30,7 @@ _PATTERNS = {role: [*map(re.compile, own)] for role, own in NAMES.items()}
 _FEATURES = re.compile(r"_|[\w\[\]]+=[\w,]+(\|[\w\[\]]+=[\w,]+)*")
 _FRACTION = re.compile(r"[01]([.,]\d+)?")
 
-Sample: TypeAlias = Sequence[Sequence[str]]
+type Sample = Sequence[Sequence[str]]
 
 
 class Roles(NamedTuple):

@@ -129,7 +129,7 @@ class Block:
             line = int(lines[np.searchsorted(starts[1:], position, side="right")])
         return InputError(cause, self.source, line)
 
-    def split(self, end: int) -> tuple["Block", "Block"]:
+    def split(self, end: int) -> tuple[Block, Block]:
         head = self.text[:end]
         line, gap = self.first_line + head.count("\n"), head[len(head.rstrip()) :]
         if len(gap) == end:

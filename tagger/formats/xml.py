@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html.entities import html5
-from typing import TYPE_CHECKING
 from xml.parsers import expat
 
 from tagger import limits
@@ -14,14 +13,12 @@ from tagger.formats.markup import VERBATIM, Element, Events, Tag, Text, document
 from tagger.formats.stream import Stream
 from tagger.formats.texts import BETWEEN
 from tagger.formats.word_elements import corpus_parts
-
-if TYPE_CHECKING:
-    from tagger.cutting.tokeniser import Tokeniser
+lazy from tagger.cutting.tokeniser import Tokeniser
 
 AMPERSAND = ord("&")
 
 
-def text(stream: Stream, tokeniser: "Tokeniser") -> Iterator[Part]:
+def text(stream: Stream, tokeniser: Tokeniser) -> Iterator[Part]:
     return document_parts(_Parser(stream).events(), stream.name, tokeniser)
 
 
@@ -32,7 +29,7 @@ def corpus(stream: Stream) -> Iterator[Part]:
 @dataclass(slots=True)
 class _XmlElement(Element):
     local: str  # Its name without any prefix.
-    parent: "_XmlElement | None"
+    parent: _XmlElement | None
     is_prose: bool  # It is, or is in, a paragraph or the like.
     is_hidden: bool
     has_text: bool = False  # Of its own, beside that of the elements in it.

@@ -39,7 +39,7 @@ class Alphabet:
         items = items if isinstance(items, Sequence) else list(items)
         try:
             return frozen(np.fromiter(map(self._numbers.__getitem__, items), np.int32, len(items)))
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             position, stray = next(pair for pair in enumerate(items) if not self._has(pair[1]))
             raise TaggerError(
                 f"the {self.kind} {stray!r} at position {position}{where} is not in the model"

@@ -5,24 +5,21 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any
 
 from tagger.errors import TaggerError
 from tagger.runtime import dask
 from tagger.runtime.progress import progress_bar
 from tagger.runtime.threads import run_in_order
 
-Model = TypeVar("Model")
-# A named tuple of things that add up across shards. Its first is the log-likelihood.
-Statistics = TypeVar("Statistics", bound=tuple[Any, ...])
 # Gives `consume` the result of `expect(model, shard)` for each shard, in order.
-ShardMap: TypeAlias = Callable[[Callable[[Any, Any], Any], Any, Callable[[Any], None]], None]
+type ShardMap = Callable[[Callable[[Any, Any], Any], Any, Callable[[Any], None]], None]
 # Told the number of each iteration, and the log-likelihood of the model that it started from.
-OnIteration: TypeAlias = Callable[[int, float], object]
+type OnIteration = Callable[[int, float], object]
 
 
 @dataclass(frozen=True)
-class Fit(Generic[Model]):
+class Fit[Model]:
     model: Model
     log_likelihoods: list[float]  # Of the model that each iteration started from.
     converged: bool  # False if the iterations ran out first.
@@ -48,23 +45,28 @@ def placed(shards: Sequence[Any], jobs: int | None, scheduler: Any) -> Iterator[
         yield on_cluster
 
 
-def expected(
+def expected[Model, Statistics: tuple[Any, ...]](
     expect: Callable[[Model, Any], Statistics], model: Model, shards: ShardMap
 ) -> Statistics:
-    """The E-step. Shards are added in order, so the sum is the same wherever they ran."""
+    """The E-step. Shards are added in order, so the sum is the same wherever they ran.
+
+    `expect` gives a named tuple of things that add up. Its first is the log-likelihood.
+    """
     total: Any = None
     with progress_bar("E-step", " shards") as advance:
 
         def add(part: Any) -> None:
             nonlocal total
-            total = part if total is None else type(part)(*map(operator.add, total, part))
+            total = (
+                part if total is None else type(part)(*map(operator.add, total, part, strict=True))
+            )
             advance(1)
 
         shards(expect, model, add)
     return total  # type: ignore[no-any-return]
 
 
-def iterate(
+def iterate[Model, Statistics: tuple[Any, ...]](
     model: Model,
     shards: ShardMap,
     expect: Callable[[Model, Any], Statistics],

@@ -4,7 +4,7 @@ import json
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,8 +23,8 @@ from tagger.runtime.arrays import Floats
 from tagger.runtime.files import PathLike, write_text
 
 FORMAT, VERSION = "tagger-hmm", 1
-Observations: TypeAlias = Iterable[Any]  # Symbols, with None for one that is missing.
-Seed: TypeAlias = int | np.random.Generator | None
+type Observations = Iterable[Any]  # Symbols, with None for one that is missing.
+type Seed = int | np.random.Generator | None
 
 
 class Expectations(NamedTuple):
@@ -66,7 +66,7 @@ class HMM:
     @classmethod
     def random(
         cls, states: int | Iterable[Hashable], symbols: int | Iterable[Hashable], *, seed: Seed = 0
-    ) -> "HMM":
+    ) -> HMM:
         """A starting point for `fit`. Give a number of states and symbols, or their labels."""
         states, symbols = (
             list(range(given) if isinstance(given, int | np.integer) else given)
@@ -169,7 +169,7 @@ class HMM:
             states = self._states.encode(path)
             moves = [*self.start[states[:1]], *self.transitions[states[:-1], states[1:]]]
             emitted = self._parameters.emissions[symbols, states]
-            steps = [*map(Step, map(str, path), moves, emitted)]
+            steps = [*map(Step, map(str, path), moves, emitted, strict=True)]
             readings.append(Reading(steps, float(np.exp(score - total))))
         names = [*map(str, self.states)]
         posteriors = [dict(zip(names, row, strict=True)) for row in self.posteriors(seen).tolist()]
@@ -203,7 +203,7 @@ class HMM:
         report: OnIteration | None = None,
         jobs: int | None = 1,
         scheduler: Any = None,
-    ) -> Fit["HMM"]:
+    ) -> Fit[HMM]:
         """Baum-Welch, starting from this model. The result has the new `model`.
 
         Args:
@@ -259,7 +259,7 @@ class HMM:
         write_text(path, f"{{\n{lines}\n}}\n")
 
     @classmethod
-    def load(cls, path: PathLike) -> "HMM":
+    def load(cls, path: PathLike) -> HMM:
         """What `save` wrote, or JSON written by hand with the same three tables."""
         try:
             data = json.loads(Path(path).read_bytes())

@@ -17,7 +17,7 @@ class Parameters(NamedTuple):
     emissions: FloatMatrix
 
     @classmethod
-    def of(cls, start: Floats, transitions: Floats, by_symbol: Floats) -> "Parameters":
+    def of(cls, start: Floats, transitions: Floats, by_symbol: Floats) -> Parameters:
         emissions = np.vstack([by_symbol, np.ones(len(start))])
         return cls(*(frozen(table, np.float64) for table in (start, transitions, emissions)))
 

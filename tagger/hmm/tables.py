@@ -42,7 +42,7 @@ def distributions(
     """Check that `values` has this shape, None being any size, and that its rows sum to 1."""
     try:
         array = np.ma.array(values, dtype=np.float64, copy=True).filled(np.nan).view(np.ndarray)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         cause = "must be numbers, in rows of equal length or in a dictionary for each row"
         raise ModelError(f"{name} {cause}") from None
     fits = all(want in (None, size) for want, size in zip(shape, array.shape, strict=False))

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tagger.api.tagger import Tagger
 from tagger.api.training import load
 from tagger.errors import TaggerError
 from tagger.layers import TAGSETS, UPOS, XPOS
 from tagger.tagsets import PENN_TO_UNIVERSAL
-
-if TYPE_CHECKING:
-    from tagger.integrations.whole_tokens import WholeTokens
+lazy from tagger.integrations.whole_tokens import WholeTokens
 
 UNIVERSAL = "universal"
 PENN_NAMES = ("en-ptb", "wsj")  # NLTK's, for the tags that English has anyway.
@@ -47,7 +45,7 @@ def pos_tag_sents(
 
 
 class _Choice(NamedTuple):
-    model: "Tagger | WholeTokens"
+    model: Tagger | WholeTokens
     names: Mapping[str, str] | None = None  # For its tags.
 
     def renamed(self, tagged: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -66,7 +64,5 @@ def _choice(tagset: str | None, lang: str) -> _Choice:
     is_universal = tagset == UNIVERSAL
     if is_english(lang):  # NLTK's tokeniser splits "don't" as we do.
         return _Choice(load(), PENN_TO_UNIVERSAL) if is_universal else _Choice(load(tagset=tagset))
-    from tagger.integrations.whole_tokens import WholeTokens
-
     model = WholeTokens(load(lang=lang, tagset=UPOS if is_universal else tagset))
     return _Choice(model, UPOS_TO_UNIVERSAL if is_universal else None)

@@ -79,14 +79,14 @@ class HMMTagger:
         Path(path).mkdir(parents=True, exist_ok=True)
         save_model(self.annotator.model, Path(path) / FILE_NAME)
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "HMMTagger":
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> HMMTagger:
         self.annotator = Annotator(open_model(Path(path) / FILE_NAME))
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self.annotator.model.to_bytes()
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "HMMTagger":
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> HMMTagger:
         self.annotator = Annotator(from_bytes(data, "the pipeline's model"))
         return self
 

@@ -4,7 +4,6 @@ The choice is a naive Bayes classifier, whose weights come with a model that has
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TypeAlias
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from tagger.text.spelling import APOSTROPHES, standard_characters
 from tagger.text.strings import Strings
 
 # [word with its tag, as "'s VBZ"][lemma][feature]
-Weights: TypeAlias = Mapping[str, Mapping[str, Mapping[str, float]]]
+type Weights = Mapping[str, Mapping[str, Mapping[str, float]]]
 REACH = 4  # Words, from an auxiliary to its verb.
 NO_TAG = ""  # Outside the sentence.
 _ADVERBS, _PRONOUN = ("RB", "RBR"), "PRP"

@@ -71,7 +71,7 @@ class Lemmatiser:
             return lemmas
         changed = np.flatnonzero(Strings.of_terminated(standard).keys() != words.keys())
         own = (column[changed].tolist() for column in (words, lemmas))
-        return lemmas.replacing(changed, [*map(_as_written, *own)])
+        return lemmas.replacing(changed, [*map(_as_written, *own, strict=True)])
 
 
 def _as_written(word: str, lemma: str) -> str:

@@ -32,11 +32,11 @@ class Windows(NamedTuple):
         return np.asarray((pairs << TAG_BITS | self.earlier_tags) << 1 | self.waiting)
 
     @classmethod
-    def of_keys(cls, keys: Ints, counts: Floats) -> "Windows":
+    def of_keys(cls, keys: Ints, counts: Floats) -> Windows:
         pairs, tags = np.divmod(keys >> 1, 2**TAG_BITS)
         return cls(*np.divmod(pairs, 2**ENTRY_BITS), tags, keys & 1, counts)
 
-    def renumbered(self, entries: Ints, tags: Ints) -> "Windows":
+    def renumbered(self, entries: Ints, tags: Ints) -> Windows:
         """Windows that become alike are added up."""
         previous, current, earlier_tags, waiting, counts = self
         own = Windows(entries[previous], entries[current], tags[earlier_tags], waiting, counts)
@@ -80,7 +80,7 @@ class Tally:
         return bool(self._windows)
 
     @classmethod
-    def resuming(cls, counts: Counts) -> "Tally":
+    def resuming(cls, counts: Counts) -> Tally:
         tally = cls(counts.given)
         tally.add_counts(counts)
         return tally

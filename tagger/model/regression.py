@@ -44,7 +44,7 @@ def fit(
         examples.features[: examples.bounds[-1]], return_inverse=True, return_counts=True
     )
     kept = np.argsort(-frequencies, kind="stable")[:KEPT_FEATURES]
-    kept = kept[frequencies[kept] >= min(2, frequencies.max())]
+    kept = kept[frequencies[kept] >= min(2, int(frequencies.max()))]
     rows = np.full(len(keys), -1)
     rows[kept] = np.arange(len(kept))
     size, width = len(examples.tags), padded(part_count(tags))

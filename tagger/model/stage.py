@@ -20,7 +20,7 @@ class Stage:
     counts: Callable[[], Counts]  # In a file they stay packed, since tagging never needs them.
 
     @classmethod
-    def of(cls, counts: Counts, settings: Settings) -> "Stage":
+    def of(cls, counts: Counts, settings: Settings) -> Stage:
         from tagger.model.building import build_tables
 
         tables = build_tables(counts, settings)

@@ -4,14 +4,14 @@ The bit says that an auxiliary is waiting for its verb, as *does* is all through
 bridge creak?". It follows from the path so far, so the lattice keeps it and state numbers do not.
 """
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from tagger.runtime.arrays import Flags, Ints
 from tagger.runtime.kernels import helper
 
-Tag: TypeAlias = tuple[str, ...]  # A name in each of some layers.
+type Tag = tuple[str, ...]  # A name in each of some layers.
 
 CLEARS, SETS, KEEPS = 0, 1, 2  # What a word with a tag does to the bit.
 AUXILIARIES = frozenset(

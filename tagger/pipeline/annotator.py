@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,12 +16,10 @@ from tagger.runtime.arrays import Flags, Floats, Ints
 from tagger.storage.model import Model
 from tagger.text.spelling import standard_characters
 from tagger.text.strings import SEPARATOR, Strings, distinct_rows
-
-if TYPE_CHECKING:
-    from tagger.cutting.tokeniser import Tokeniser
+lazy from tagger.cutting.tokeniser import Tokeniser
 
 # Each word's possible tags; or, as a mapping, each of those with its lemma or None.
-Lexicon: TypeAlias = Mapping[str, Iterable[str] | Mapping[str, str | None]]
+type Lexicon = Mapping[str, Iterable[str] | Mapping[str, str | None]]
 NAMES_SHOWN = 60
 
 
@@ -58,7 +56,7 @@ class Annotator:
         return Annotator, (self.model, self.tagset, self.lexicon)
 
     @cached_property
-    def tokeniser(self) -> "Tokeniser":
+    def tokeniser(self) -> Tokeniser:
         """The model's, which also keeps the lexicon's words whole."""
         return (
             self.model.tokeniser.keeping_whole(self.lexicon)

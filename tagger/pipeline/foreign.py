@@ -27,7 +27,7 @@ NOTICE = (
     "or, in Python, load(lang=); `tagger languages` lists them."
 )
 
-_warned: "WeakSet[Annotator]" = WeakSet()
+_warned: WeakSet[Annotator] = WeakSet()
 
 
 class LanguageWatch:

@@ -8,13 +8,13 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 from tagger.corpora.folders import list_texts
 from tagger.errors import TaggerError
 from tagger.runtime.files import PathLike, descriptor_of, identity
 
-Input: TypeAlias = PathLike | IO[Any] | None
+type Input = PathLike | IO[Any] | None
 
 
 def check_output(output: Path | None, inputs: Iterable[Input], *, prints: bool = False) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from tagger.runtime.arrays import Flags, IntMatrix, Ints
 from tagger.storage.model import FIRST, SECOND, Model
 from tagger.text.strings import Strings
 
-Demand: TypeAlias = Mapping[str, Collection[str]]  # For some layers, the names to choose from.
+type Demand = Mapping[str, Collection[str]]  # For some layers, the names to choose from.
 
 
 class Demands(NamedTuple):

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, Protocol
 
 from tagger.errors import TaggerError
 from tagger.formats import plain
@@ -18,7 +18,7 @@ from tagger.pipeline.foreign import LanguageWatch
 from tagger.runtime.threads import run_in_order
 from tagger.text.strings import SEPARATOR
 
-Advance: TypeAlias = Callable[[int], object]
+type Advance = Callable[[int], object]
 THE_TEXT = "the text"
 SMALL_PART = 16_000  # Characters. Its time is spent in Python, where threads hinder each other.
 

@@ -17,7 +17,7 @@ class Destination(NamedTuple):
     folder: Path | None = None
 
     @classmethod
-    def of(cls, output: str | None, many_inputs: bool) -> "Destination":
+    def of(cls, output: str | None, many_inputs: bool) -> Destination:
         if not output or output == "-":
             return cls()
         path = Path(output)

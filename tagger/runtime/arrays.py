@@ -1,29 +1,31 @@
 """Names for array types, and the few array idioms that every layer needs."""
 
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypeAliasType
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]
 # A kernel takes exactly the item type that is named here, in one dimension unless more are named.
-Ints: TypeAlias = Annotated[Array, np.int64]
-Int32s: TypeAlias = Annotated[Array, np.int32]
-Indices: TypeAlias = Annotated[Array, np.uint32]
-Chars: TypeAlias = Annotated[Array, np.uint32]  # Code points: an index is a character offset.
-Bytes: TypeAlias = Annotated[Array, np.uint8]
-Flags: TypeAlias = Annotated[Array, np.bool_]
-Floats: TypeAlias = Annotated[Array, np.float64]
-Float32s: TypeAlias = Annotated[Array, np.float32]
-IntMatrix: TypeAlias = Annotated[Array, np.int64, 2]
-FlagMatrix: TypeAlias = Annotated[Array, np.bool_, 2]
-FloatMatrix: TypeAlias = Annotated[Array, np.float64, 2]
-Float32Matrix: TypeAlias = Annotated[Array, np.float32, 2]
+type Ints = Annotated[Array, np.int64]
+type Int32s = Annotated[Array, np.int32]
+type Indices = Annotated[Array, np.uint32]
+type Chars = Annotated[Array, np.uint32]  # Code points: an index is a character offset.
+type Bytes = Annotated[Array, np.uint8]
+type Flags = Annotated[Array, np.bool_]
+type Floats = Annotated[Array, np.float64]
+type Float32s = Annotated[Array, np.float32]
+type IntMatrix = Annotated[Array, np.int64, 2]
+type FlagMatrix = Annotated[Array, np.bool_, 2]
+type FloatMatrix = Annotated[Array, np.float64, 2]
+type Float32Matrix = Annotated[Array, np.float32, 2]
 CACHE_LINE = 64  # Bytes
 
 
 def declared(annotation: Any) -> tuple[np.dtype[Any], int] | None:
     """The item type and the number of dimensions that an annotation names, if it is an array's."""
+    if isinstance(annotation, TypeAliasType):
+        return declared(annotation.__value__)
     if not hasattr(annotation, "__metadata__"):
         return None
     dtype, *dimensions = annotation.__metadata__

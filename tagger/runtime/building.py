@@ -45,7 +45,8 @@ def compile_kernels(names: Sequence[str], processor: str) -> dict[str, bytes]:
     from concurrent.futures import ThreadPoolExecutor
 
     groups = _shares(names, min(job_count(None), MOST_PROCESSES))
-    command = [sys.executable, "-P", "-m", "tagger.runtime.compiler"]
+    # It takes our path as it is. While pip builds, `site` would drop an installed checkout.
+    command = [sys.executable, "-P", "-S", "-m", "tagger.runtime.compiler"]
     settings = {name: value for name, value in os.environ.items() if "NUMBA_" not in name} | {
         "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
         "NUMBA_BOUNDSCHECK": "1" if os.environ.get("NUMBA_BOUNDSCHECK") else "0",
@@ -78,7 +79,7 @@ def _shares(names: Sequence[str], processes: int) -> list[list[str]]:
     return list(filter(None, shares))
 
 
-def _output(process: "subprocess.Popen[bytes]") -> str:
+def _output(process: subprocess.Popen[bytes]) -> str:
     while not interrupted.is_set():
         try:
             output, errors = process.communicate(timeout=PATIENCE)

@@ -8,10 +8,10 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
-PathLike: TypeAlias = str | os.PathLike[str]
-Identity: TypeAlias = tuple[int, int]
+type PathLike = str | os.PathLike[str]
+type Identity = tuple[int, int]
 
 PARTIAL = ".partial-"  # Hidden, so that nobody takes half a file for a whole one.
 
@@ -27,7 +27,7 @@ def identity(file: PathLike | IO[Any] | None) -> Identity | None:
         return None
     try:
         status = os.stat(file if isinstance(file, str | os.PathLike) else file.fileno())
-    except (OSError, ValueError, AttributeError):
+    except OSError, ValueError, AttributeError:
         return None
     keeps_data = stat.S_IFMT(status.st_mode) in (stat.S_IFREG, stat.S_IFDIR, stat.S_IFIFO)
     return (status.st_dev, status.st_ino) if keeps_data and status.st_ino else None

@@ -11,22 +11,18 @@ A `@kernel` is called from Python, and a `@helper` from kernels. The rules:
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
 import numpy as np
 
 from tagger.runtime import machine_code
 from tagger.runtime.arrays import declared
 
-Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 KERNELS: list[str] = []  # Those that have been imported, as `module:name`.
 HELPERS: list[Callable[..., Any]] = []
 
 
-class Kernel(Generic[Parameters, Result]):
+class Kernel[**Parameters, Result]:
     def __init__(self, function: Callable[Parameters, Result]) -> None:
         self.function, self.name = function, f"{function.__module__}:{function.__name__}"
         self.__doc__, self._run = function.__doc__, self._load_and_run
@@ -45,11 +41,13 @@ class Kernel(Generic[Parameters, Result]):
         return self._run(*args)
 
 
-def kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
+def kernel[**Parameters, Result](
+    function: Callable[Parameters, Result],
+) -> Kernel[Parameters, Result]:
     return Kernel(function)
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     HELPERS.append(function)
     return function
 
@@ -60,7 +58,7 @@ def prefetch(array: Any, index: Any) -> None:
 
 
 @helper
-def select(test: Any, yes: Result, no: Result) -> Result:
+def select[Result](test: Any, yes: Result, no: Result) -> Result:
     """A choice without a branch, for a test that the processor cannot predict."""
     return yes if test else no
 

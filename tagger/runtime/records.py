@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
 import numpy as np
 
 from tagger.runtime.arrays import CACHE_LINE, Array, declared, frozen, offsets
 from tagger.runtime.hashing import Index, build_index
 
-Record = TypeVar("Record", bound=tuple[Any, ...])
 HUGE_PAGE = 2**21
 
 
@@ -25,7 +24,7 @@ def leaves(kind: Any, path: str = "") -> dict[str, Any]:
     return found
 
 
-def flattened(record: Record) -> Iterator[tuple[str, Any]]:
+def flattened[Record: tuple[Any, ...]](record: Record) -> Iterator[tuple[str, Any]]:
     """Each leaf, converted to the type that it is annotated with."""
     for path, annotation in leaves(type(record)).items():
         value: Any = record
@@ -35,7 +34,9 @@ def flattened(record: Record) -> Iterator[tuple[str, Any]]:
         yield path, frozen(value, array[0]) if array else annotation(value)
 
 
-def assembled(kind: type[Record], values: Mapping[str, Any], path: str = "") -> Record:
+def assembled[Record: tuple[Any, ...]](
+    kind: type[Record], values: Mapping[str, Any], path: str = ""
+) -> Record:
     if kind is Index:
         return build_index(values[f"{path}keys"])  # type: ignore[return-value]
     return kind(
@@ -48,7 +49,7 @@ def assembled(kind: type[Record], values: Mapping[str, Any], path: str = "") -> 
     )
 
 
-def for_kernels(record: Record) -> Record:
+def for_kernels[Record: tuple[Any, ...]](record: Record) -> Record:
     """A read-only copy, with exactly the annotated types."""
     values = dict(flattened(record))
     arrays = {path: value for path, value in values.items() if isinstance(value, np.ndarray)}

@@ -4,12 +4,9 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from tagger.errors import TaggerError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # Only the main thread hears Ctrl-C. This is set while it waits for the others to give up.
 interrupted = threading.Event()
@@ -25,7 +22,7 @@ def job_count(jobs: int | None) -> int:
     return jobs
 
 
-def run_in_order(
+def run_in_order[Item, Result](
     work: Callable[[Item], Result],
     items: Iterable[Item],
     consume: Callable[[Result], object],

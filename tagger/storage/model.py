@@ -4,16 +4,14 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tagger.decode.decoder import Decoder
 from tagger.layers import FEATS, LEMMA, TAGSETS, UPOS
 from tagger.model.stage import Stage
 from tagger.storage.packing import Members, archive, reading
-
-if TYPE_CHECKING:
-    from tagger.cutting.tokeniser import Tokeniser
-    from tagger.lemmas.lemmatiser import Lemmatiser
+lazy from tagger.cutting.tokeniser import Tokeniser
+lazy from tagger.lemmas.lemmatiser import Lemmatiser
 
 FORMAT, VERSION = "hmm-tagger", 2
 FIRST, SECOND, LEMMAS, CUTTING = "first", "second", "lemmas", "cutting"
@@ -74,18 +72,18 @@ class Model:
         return self._part(SECOND)  # type: ignore[no-any-return]
 
     @property
-    def lemmatiser(self) -> "Lemmatiser":
+    def lemmatiser(self) -> Lemmatiser:
         return self._part(LEMMAS)  # type: ignore[no-any-return]
 
     @property
-    def tokeniser(self) -> "Tokeniser":
+    def tokeniser(self) -> Tokeniser:
         return self._part(CUTTING)  # type: ignore[no-any-return]
 
     def decoder(self, stage: str) -> Decoder:
         """For FIRST or SECOND. All who use the model share it, and so its recent guesses."""
         return self._decoders.setdefault(stage, Decoder(self._part(stage)))
 
-    def replacing(self, parts: Mapping[str, Any], about: dict[str, Any]) -> "Model":
+    def replacing(self, parts: Mapping[str, Any], about: dict[str, Any]) -> Model:
         kept = {name: own for name, own in self._members.items() if name.split("/")[0] not in parts}
         return Model(replace(self.header, about=about), {**self._parts, **parts}, kept)
 

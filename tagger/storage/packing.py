@@ -1,11 +1,11 @@
 """Arrays and archives as bytes, with a limit on what they may unpack to."""
 
 import io
-import sys
 import zipfile
 from collections.abc import Iterator
+from compression import zstd
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -13,13 +13,8 @@ from tagger import limits
 from tagger.errors import ModelError
 from tagger.runtime.arrays import Array, frozen
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
 ITEMS_IN_CACHE = 2**15
-Members: TypeAlias = dict[str, bytes]  # The files of an archive, by name.
+type Members = dict[str, bytes]  # The files of an archive, by name.
 # What reading a file that is not what it claims to be can raise.
 DAMAGE = (
     *(ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RuntimeError, EOFError),

@@ -1,11 +1,10 @@
 """Sentences in groups of about equal work, and a batch's words as sentences again."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from tagger.runtime.arrays import Ints
 
-Item = TypeVar("Item")
 NOT_TOKENS = "expected a list of tokens, but got a string; to tag running text, use tag_text"
 
 
@@ -31,7 +30,7 @@ def as_list(tokens: Iterable[Any]) -> list[Any]:
     return list(tokens)
 
 
-def split(items: list[Item], bounds: Ints) -> list[list[Item]]:
+def split[Item](items: list[Item], bounds: Ints) -> list[list[Item]]:
     """The run of items between each two bounds. It may be empty."""
     places = bounds.tolist()
-    return [*map(items.__getitem__, map(slice, places, places[1:]))]
+    return [*map(items.__getitem__, map(slice, places, places[1:], strict=False))]

@@ -25,12 +25,12 @@ class Strings:
     ends: Ints
 
     @classmethod
-    def of(cls, strings: Sequence[str]) -> "Strings":
+    def of(cls, strings: Sequence[str]) -> Strings:
         bounds = offsets(np.fromiter(map(len, strings), np.int64, len(strings)))
         return cls(code_points("".join(strings)), bounds[:-1], bounds[1:])
 
     @classmethod
-    def of_terminated(cls, text: str) -> "Strings":
+    def of_terminated(cls, text: str) -> Strings:
         """The opposite of `terminated`."""
         chars = code_points(text)
         ends = np.flatnonzero(chars == ord(SEPARATOR))
@@ -39,7 +39,7 @@ class Strings:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def __getitem__(self, selection: Any) -> "Strings":
+    def __getitem__(self, selection: Any) -> Strings:
         selection = np.asarray(selection, np.intp) if isinstance(selection, list) else selection
         return Strings(self.chars, self.starts[selection], self.ends[selection])
 
@@ -70,10 +70,10 @@ class Strings:
         flags[matches] = True
         return flags
 
-    def replacing(self, indices: Ints, strings: Sequence[str]) -> "Strings":
+    def replacing(self, indices: Ints, strings: Sequence[str]) -> Strings:
         return self.merged(indices, Strings.of(strings)) if len(indices) else self
 
-    def merged(self, chosen: Flags | Ints, new: "Strings") -> "Strings":
+    def merged(self, chosen: Flags | Ints, new: Strings) -> Strings:
         """With `new` in the places of those that are chosen."""
         shift = 0 if new.chars is self.chars else len(self.chars)
         starts, ends = self.starts.copy(), self.ends.copy()
@@ -81,7 +81,7 @@ class Strings:
         chars = self.chars if new.chars is self.chars else np.append(self.chars, new.chars)
         return Strings(chars, starts, ends)
 
-    def distinct(self) -> tuple["Strings", Ints]:
+    def distinct(self) -> tuple[Strings, Ints]:
         """Each string once, in order of appearance, and where among those each of `self` is."""
         firsts, inverse = distinct(self.keys())
         return self[firsts], inverse

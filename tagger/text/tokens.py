@@ -36,7 +36,7 @@ class Tokens:
     @classmethod
     def written_out(
         cls, words: Strings, bounds: Ints, joined: Flags, spaced: Flags, paragraphs: Flags
-    ) -> "Tokens":
+    ) -> Tokens:
         """Where each token is just its words end to end. It is spaced if its last word is."""
         firsts, owners = np.flatnonzero(~joined), np.cumsum(~joined) - 1
         lasts, places = np.append(firsts[1:], len(joined)) - 1, offsets(words.lengths)

@@ -44,7 +44,7 @@ class SparseCounts:
     keys: Ints  # word · tags + tag
     counts: Floats
 
-    def __add__(self, other: "SparseCounts") -> "SparseCounts":
+    def __add__(self, other: SparseCounts) -> SparseCounts:
         keys, counts = np.append(self.keys, other.keys), np.append(self.counts, other.counts)
         return SparseCounts(*sum_by_key(keys, counts))
 

@@ -179,7 +179,7 @@ def _dictionary_start(
     for index, word in enumerate(text.words):
         allowed[index, [numbers[tag] for tag in listed.get(word, [])]] = True
     missing = ~allowed.any(axis=1)
-    allowed[missing] = types >= min(OPEN_CLASS_SHARE * len(listed), types.max())
+    allowed[missing] = types >= min(OPEN_CLASS_SHARE * len(listed), float(types.max()))
     only_tags = np.where(allowed.sum(axis=1) == 1, allowed.argmax(axis=1), len(names))
     counts = _class_pairs(adjacent_pairs(text), only_tags, len(names))
     start, transitions = (normalise(own + TRANSITION_SMOOTHING) for own in counts)

@@ -21,7 +21,7 @@ class Counted(NamedTuple):
     layers: tuple[str, ...]  # Those of each tag's names.
     counts: Counts
 
-    def projected(self, layers: Sequence[str], given: int = 0) -> "Counted":
+    def projected(self, layers: Sequence[str], given: int = 0) -> Counted:
         """With only these layers, in this order. One that it lacks is blank."""
         if (tuple(layers), given) == (self.layers, self.counts.given):
             return self

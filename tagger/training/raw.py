@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Iteration(NamedTuple):
     accuracy: float | None = None  # On dev data, as it ended.
 
 
-Report: TypeAlias = Callable[[Iteration], object]
+type Report = Callable[[Iteration], object]
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class RawText:
     bounds: Ints  # No sentence is empty.
 
     @classmethod
-    def of(cls, sentences: Iterable[Iterable[str]]) -> "RawText":
+    def of(cls, sentences: Iterable[Iterable[str]]) -> RawText:
         numbers: dict[str, int] = {}
         tokens, lengths = [], []
         for batch in batched(sentences, BATCH_TOKENS):
@@ -59,7 +59,7 @@ class RawText:
     def sequences(self) -> Sequences:
         return Sequences(self.tokens, self.bounds)
 
-    def parts(self) -> list["RawText"]:
+    def parts(self) -> list[RawText]:
         """Runs of whole sentences, as views."""
         return [RawText(self.words, own.symbols, own.bounds) for own in self.sequences().shards()]
 
@@ -79,7 +79,7 @@ class RawText:
                 tally.add_extra(entries, weight * times)
             done += len(keys)
 
-    def without_initial_capitals(self) -> "RawText":
+    def without_initial_capitals(self) -> RawText:
         """With each first word in lower case, if that spelling is the commoner mid-sentence."""
         numbers, firsts = dict(zip(self.words, count())), self.bounds[:-1]
         lower = np.array([numbers.get(word.lower(), own) for word, own in numbers.items()])

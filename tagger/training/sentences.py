@@ -61,7 +61,7 @@ def checked_sentences(sentences: Iterable[Any]) -> Iterator[list[tuple[str, Any]
             if any(hasattr(kind, "tag") for kind in kinds):  # As `tag_text` gives them.
                 items = [(item.text, item.tag) if hasattr(item, "tag") else item for item in items]
             pairs = [(word, tag) for word, tag in items if tag != TRACE]
-        except (TypeError, ValueError, AttributeError):
+        except TypeError, ValueError, AttributeError:
             raise InputError(f"sentence {number} is not a list of (word, tag) pairs") from None
         if pairs:
             yield pairs

@@ -50,7 +50,7 @@ class Learner:
         self.lemmas, self.cutting = LemmaTally(), CuttingTally()
 
     @classmethod
-    def resuming(cls, model: Model) -> "Learner":
+    def resuming(cls, model: Model) -> Learner:
         learner, header = cls(), model.header
         learner.layers, learner.detailed = header.first, header.first + header.second
         learner.tags.add_counts(without_stand_ins(model.first.counts()))

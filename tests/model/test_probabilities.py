@@ -36,7 +36,7 @@ def test_tables_equal_their_definition(corpus, words):
 
     for first in range(len(words) + 1):
         for three in product(*columns[first : first + 3]):
-            a, b, c = map(step, range(first, first + 3), three)
+            a, b, c = map(step, range(first, first + 3), three, strict=True)
             expected = (
                 definition.transition(a, b, c, states),
                 definition.emission(b, c, three[2]["emission"]),
