@@ -96,7 +96,7 @@ def with_our_conventions(batch: Batch) -> Batch:
 def gold_batches() -> Iterator[Batch]:
     """EWT train, without the sentences that are also in dev or test."""
     held_out = fingerprints(["ewt:dev", "ewt:test"])
-    for batch in tagged_batches(["ewt:train"], None, "both", "utf-8"):
+    for batch in tagged_batches(["ewt:train"], "both"):
         sentences = filter(None, split(batch.words.tolist(), batch.bounds))
         kept = np.array([fingerprint(words) not in held_out for words in sentences])
         lengths = np.diff(batch.bounds)

@@ -68,7 +68,7 @@ def _dictionary(labelled: Iterable[TaggedSentence]) -> set[str]:
 
 def _gold_paragraphs() -> list[Paragraph]:
     paragraphs: list[Paragraph] = []
-    for batch in tagged_batches(["ewt:train"], None, "upos", "utf-8"):
+    for batch in tagged_batches(["ewt:train"], "upos"):
         tokens = batch.tokens
         assert tokens is not None
         columns = batch.words, batch.given["upos"], tokens.joined, tokens.spaced

@@ -26,7 +26,7 @@ def news_and_speeches() -> list[str]:
 
 def web() -> list[str]:
     """Blogs, e-mail, newsgroups, questions and reviews."""
-    return [raw_text(tagged_batches(["ewt:train", "ewt:dev"], None, "xpos", "utf-8"))]
+    return [raw_text(tagged_batches(["ewt:train", "ewt:dev"], "xpos"))]
 
 
 KINDS = {"Books": books, "News and speeches": news_and_speeches, "Web": web}

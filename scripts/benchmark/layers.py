@@ -39,7 +39,7 @@ def layer_rows() -> Iterator[list[str]]:
         train, dev, test = (release_2_5(name, split) for split in ud.SPLITS)
         if train and dev and test:
             tagger.train(train).save(model := data.scratch("language.model"))
-            text = raw_text(tagged_batches([dev, test], None, "upos", "utf-8"))
+            text = raw_text(tagged_batches([dev, test], "upos"))
             path = data.write_repeated(data.scratch("language.txt"), text, 5)
             yield layer_row(f"{name}, 5 MB that repeats", path, "-m", model, "--tagset", "upos")
     tags, everything = best_of(

@@ -1,6 +1,6 @@
 """Measuring a tagger."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tagger.api.tagger import Tagger
@@ -8,6 +8,7 @@ from tagger.evaluation.figures import Evaluation
 from tagger.evaluation.gold import Gold
 from tagger.evaluation.raw import RawEvaluation, score_raw
 from tagger.evaluation.scoring import score, score_folds
+from tagger.formats.registry import ReadOptions
 from tagger.runtime.files import PathLike
 from tagger.training.sentences import batches_from
 
@@ -20,7 +21,8 @@ def evaluate(
     *,
     tagset: str | None = None,
     format: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
+    columns: str | Sequence[str] | None = None,
     seed: int = 0,
     progress: bool = False,
 ) -> Evaluation:
@@ -32,10 +34,12 @@ def evaluate(
         tagset: "xpos" or "upos". The default is the model's, unless the gold tags are of its other.
         format: That of the files, if their names and contents do not show it.
         encoding: That of the files.
+        columns: Theirs, if they have no heading, as in "word,lemma,tag".
         seed: For the bootstrap interval.
         progress: Whether to show a bar on a terminal.
     """
-    batches = batches_from(gold, format=format, tagset=tagset, encoding=encoding)
+    reading = ReadOptions(format, encoding, columns)
+    batches = batches_from(gold, tagset=tagset, reading=reading)
     return score(Gold.of(batches, model.annotator, tagset), seed, progress)
 
 
@@ -45,7 +49,8 @@ def cross_validate(
     *,
     tagset: str | None = None,
     format: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
+    columns: str | Sequence[str] | None = None,
     seed: int = 0,
     progress: bool = False,
 ) -> Evaluation:
@@ -53,7 +58,8 @@ def cross_validate(
 
     The other arguments are as in `evaluate`.
     """
-    batches = batches_from(gold, format=format, tagset=tagset, encoding=encoding)
+    reading = ReadOptions(format, encoding, columns)
+    batches = batches_from(gold, tagset=tagset, reading=reading)
     return score_folds(batches, folds, tagset, seed, progress)
 
 
@@ -62,11 +68,13 @@ def evaluate_raw(
     *corpora: PathLike,
     tagset: str | None = None,
     format: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
+    columns: str | Sequence[str] | None = None,
 ) -> RawEvaluation:
     """Score the cutting and every layer from the text of CoNLL-U `corpora`, as `udeval` does.
 
     The other arguments are as in `evaluate`.
     """
-    batches = batches_from(*corpora, format=format, tagset=tagset, encoding=encoding)
+    reading = ReadOptions(format, encoding, columns)
+    batches = batches_from(*corpora, tagset=tagset, reading=reading)
     return score_raw(Gold.of(batches, model.annotator, tagset))

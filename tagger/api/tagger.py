@@ -12,6 +12,7 @@ from tagger.api.texts import Token
 from tagger.decode.columns import FREE
 from tagger.errors import TaggerError
 from tagger.formats.batch import Batch
+from tagger.formats.registry import ReadOptions
 from tagger.layers import FEATS, LEMMA
 from tagger.model.settings import Settings
 from tagger.pipeline.annotator import Annotator, Lexicon
@@ -293,28 +294,33 @@ class Tagger:
         tagged_sentences: TaggedSentences | PathLike | Iterable[PathLike],
         *,
         weight: float | None = None,
+        new_tags: bool = False,
         tagset: str | None = None,
         format: str | None = None,
-        encoding: str = "utf-8",
+        encoding: str | None = None,
+        columns: str | Sequence[str] | None = None,
         progress: bool = False,
     ) -> Tagger:
         """A new tagger that has also learnt these sentences. It keeps every layer of this one.
 
         Args:
             tagged_sentences: Lists of (word, tag) or of `Token`; or a file, a folder or a name.
-                They may have only one of the model's tag sets, and may bring new tags.
+                They may have only one of the model's tag sets.
             weight: What each counts for, against one that the model was trained on. By default a
                 few sentences count for 4 each, and many for 1.
+            new_tags: Whether they may bring tags that the model lacks. Otherwise that is an error.
             tagset: Which tag set single tags are in, if their names do not show it.
             format: That of the files, if their names and contents do not show it.
             encoding: That of the files.
+            columns: Theirs, if they have no heading, as in "word,lemma,tag".
             progress: Whether to show a bar on a terminal.
         """
         from tagger.training.extend import extend
         from tagger.training.sentences import batches_from
 
-        batches = batches_from(tagged_sentences, format=format, tagset=tagset, encoding=encoding)
-        extended = extend(self.model, batches, weight, tagset, progress)
+        reading = ReadOptions(format, encoding, columns)
+        batches = batches_from(tagged_sentences, tagset=tagset, reading=reading)
+        extended = extend(self.model, batches, weight, tagset, new_tags, progress)
         return Tagger(extended, self.tagset, self.annotator.lexicon)
 
     def adapt(

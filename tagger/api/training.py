@@ -1,10 +1,11 @@
 """The ways to get a `Tagger`: opening one, training one, and inducing one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from tagger.api.tagger import Tagger
 from tagger.errors import TaggerError
+from tagger.formats.registry import ReadOptions
 from tagger.model.settings import Settings
 from tagger.runtime.files import PathLike
 from tagger.storage.file import built_in, open_model
@@ -35,7 +36,8 @@ def train(
     *corpora: PathLike | Iterable[Any],
     format: str | None = None,
     tagset: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
+    columns: str | Sequence[str] | None = None,
     settings: Settings | None = None,
     progress: bool = False,
 ) -> Tagger:
@@ -46,13 +48,15 @@ def train(
         format: That of the files, if their names and contents do not show it.
         tagset: "xpos", "upos" or "both". The default is whichever are filled in.
         encoding: That of the files.
+        columns: Theirs, if they have no heading, as in "word,lemma,tag".
         settings: Smoothing and pruning, if not the defaults.
         progress: Whether to show a bar on a terminal.
     """
     from tagger.training.sentences import batches_from
     from tagger.training.supervised import train
 
-    batches = batches_from(*corpora, format=format, tagset=tagset, encoding=encoding)
+    reading = ReadOptions(format, encoding, columns)
+    batches = batches_from(*corpora, tagset=tagset, reading=reading)
     return Tagger(train(batches, tagset, settings, progress))
 
 

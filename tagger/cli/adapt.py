@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from tagger.cli import common
+from tagger.formats.registry import ReadOptions
 
 
 @click.command()
@@ -10,6 +11,8 @@ from tagger.cli import common
 @common.model_output_option
 @common.model_options
 @common.text_format_option
+@common.columns_option
+@common.markup_options
 @click.option(
     "--dev", metavar="CORPUS", help="Keep the iteration that scores best on this tagged text."
 )
@@ -23,22 +26,27 @@ def adapt(
     model_path: Path | None,
     lang: str | None,
     input_format: str | None,
+    columns: str | None,
+    skip: tuple[str, ...],
+    only: tuple[str, ...],
     dev: str | None,
     seed: int,
-    encoding: str,
+    encoding: str | None,
     jobs: int | None,
     scheduler: str | None,
 ) -> None:
     """Teach a model the new words of untagged text."""
+    from tagger.corpora.folders import files_of
     from tagger.corpora.reading import raw_sentences, read_corpus
-    from tagger.pipeline.guard import check_output, files_of
+    from tagger.runtime.guard import check_output
 
     model, model_file = common.load(model_path, lang)
     check_output(output, files_of(*inputs, dev, model_file))
     column = "upos" if model.tagset == "upos" else None  # A corpus's own default is XPOS.
-    gold = read_corpus(dev, tagset=column, encoding=encoding) if dev else None
+    gold = read_corpus(dev, tagset=column, encoding=encoding, columns=columns) if dev else None
+    reading = ReadOptions(input_format, encoding, None if dev else columns, skip=skip, only=only)
     adapted = model.adapt(
-        raw_sentences(inputs, input_format, model.model.tokeniser, encoding),
+        raw_sentences(inputs, model.model.tokeniser, reading),
         dev=gold,
         seed=seed,
         report=common.report_iteration,

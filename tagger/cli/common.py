@@ -39,9 +39,9 @@ def _matching(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> 
     return tuple(match for name in names for match in matches(with_home(name)))
 
 
-def _known_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
+def _known_encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
     try:
-        "a".encode(name)
+        "a".encode(name or "utf-8")
     except LookupError, ValueError:
         raise click.BadParameter(f"there is no encoding called {name!r}") from None
     return name
@@ -62,6 +62,19 @@ def model_options[Command: Callable[..., Any]](command: Command) -> Command:
     return click.option("-m", "--model", "model_path", type=PATH, help=model_help)(command)
 
 
+def markup_options[Command: Callable[..., Any]](command: Command) -> Command:
+    def names(_: click.Context, __: click.Parameter, lists: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(" ".join(lists).replace(",", " ").split())
+
+    for name, text in (("--only", "Read only these"), ("--skip", "Leave out these")):
+        explained = f"{text} elements of XML or HTML."
+        option = click.option(
+            name, metavar="NAME,...", multiple=True, callback=names, help=explained
+        )
+        command = option(command)
+    return command
+
+
 PATH = _Path(path_type=Path, readable=False)
 model_output_option = click.option(
     "-o", "--output", type=PATH, required=True, help="The model file to write."
@@ -79,10 +92,13 @@ tagset_option = click.option(
 )
 encoding_option = click.option(
     "--encoding",
-    default="utf-8",
-    show_default=True,
     callback=_known_encoding,
-    help="Of the input files. A byte-order mark overrides it.",
+    help="Of input files that have no byte-order mark. Default: what markup declares, or UTF-8.",
+)
+columns_option = click.option(
+    "--columns",
+    metavar="NAME,...",
+    help="Those of a corpus that has no heading, such as word,lemma,tag. _ skips one.",
 )
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1), help="Threads. Default: one for each core."
@@ -100,10 +116,11 @@ def say(message: str) -> None:
         click.echo(message, err=True)
 
 
-def as_typed(argument: str, encoding: str) -> str:
+def as_typed(argument: str, encoding: str | None) -> str:
     """Python has decoded it already, but for any bytes that the locale has no characters for."""
     with suppress(UnicodeError):
         return argument.encode(errors="surrogateescape").decode()
+    encoding = encoding or "utf-8"
     try:
         return os.fsencode(argument).decode(encoding)
     except UnicodeError:

@@ -11,6 +11,7 @@ from tagger.cli import common
 @common.inputs_argument("CORPUS...")
 @common.model_options
 @common.corpus_format_option
+@common.columns_option
 @common.tagset_option
 @click.option(
     "--folds",
@@ -30,28 +31,35 @@ def evaluate(
     model_path: Path | None,
     lang: str | None,
     input_format: str | None,
+    columns: str | None,
     tagset: str | None,
     folds: int | None,
     raw: bool,
     as_json: bool,
     html: Path | None,
     seed: int,
-    encoding: str,
+    encoding: str | None,
 ) -> None:
     """Measure a model on tagged text that it was not trained on."""
     from tagger.api import evaluating
+    from tagger.corpora.folders import files_of
     from tagger.evaluation.figures import Evaluation
     from tagger.evaluation.raw import RawEvaluation
-    from tagger.pipeline.guard import check_output, files_of
     from tagger.reports.html import evaluation_page
     from tagger.reports.summary import tag_set_warning
     from tagger.reports.text import evaluation_text
+    from tagger.runtime.guard import check_output
 
     if folds and (model_path or lang or raw):
         raise click.UsageError(
             "--folds trains its own models on tokens; leave out -m, --lang and --raw"
         )
-    reading: dict[str, Any] = {"tagset": tagset, "format": input_format, "encoding": encoding}
+    reading: dict[str, Any] = {
+        "tagset": tagset,
+        "format": input_format,
+        "encoding": encoding,
+        "columns": columns,
+    }
     result: Evaluation | RawEvaluation
     if folds:
         check_output(html, files_of(*inputs), prints=True)

@@ -26,10 +26,10 @@ def explain(
     tagset: str | None,
     best: int,
     html: Path | None,
-    encoding: str,
+    encoding: str | None,
 ) -> None:
     """Show the competing readings of a sentence."""
-    from tagger.pipeline.guard import check_output
+    from tagger.runtime.guard import check_output
 
     model, model_file = common.load(model_path, lang, tagset)
     check_output(html, [model_file], prints=True)

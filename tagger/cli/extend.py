@@ -15,7 +15,9 @@ from tagger.layers import TAGSETS
     type=float,
     help="What a new sentence counts for, against an old one. Default: 4 for a few, 1 for many.",
 )
+@click.option("--new-tags", is_flag=True, help="Allow tags that the model lacks.")
 @common.corpus_format_option
+@common.columns_option
 @click.option(
     "--tagset",
     type=click.Choice(TAGSETS, case_sensitive=False),
@@ -28,16 +30,26 @@ def extend(
     model_path: Path | None,
     lang: str | None,
     weight: float | None,
+    new_tags: bool,
     input_format: str | None,
+    columns: str | None,
     tagset: str | None,
-    encoding: str,
+    encoding: str | None,
 ) -> None:
     """Add tagged sentences to a model, keeping all its layers."""
-    from tagger.pipeline.guard import check_output, files_of
+    from tagger.corpora.folders import files_of
+    from tagger.runtime.guard import check_output
 
     model, model_file = common.load(model_path, lang)
     check_output(output, files_of(*inputs, model_file))
     extended = model.extend(
-        inputs, weight=weight, tagset=tagset, format=input_format, encoding=encoding, progress=True
+        inputs,
+        weight=weight,
+        new_tags=new_tags,
+        tagset=tagset,
+        format=input_format,
+        encoding=encoding,
+        columns=columns,
+        progress=True,
     )
     common.save(extended, output)

@@ -4,6 +4,7 @@ import click
 
 from tagger import limits
 from tagger.cli import common
+from tagger.formats.registry import ReadOptions
 
 
 @click.command()
@@ -16,6 +17,8 @@ from tagger.cli import common
     "--dictionary", type=common.PATH, help="A word a line, then its possible tags, with tabs."
 )
 @common.text_format_option
+@common.columns_option
+@common.markup_options
 @common.seed_option
 @common.encoding_option
 @common.jobs_option
@@ -26,19 +29,23 @@ def induce(
     states: int | None,
     dictionary: Path | None,
     input_format: str | None,
+    columns: str | None,
+    skip: tuple[str, ...],
+    only: tuple[str, ...],
     seed: int,
-    encoding: str,
+    encoding: str | None,
     jobs: int | None,
     scheduler: str | None,
 ) -> None:
     """Make a model from untagged text, alone or with a dictionary."""
     from tagger.api.training import induce
+    from tagger.corpora.folders import files_of
     from tagger.corpora.reading import raw_sentences
     from tagger.cutting.tally import tokeniser_for
     from tagger.cutting.tokeniser import Tokeniser
     from tagger.formats.lexicon import read_lexicon
-    from tagger.pipeline.guard import check_output, files_of
     from tagger.reports.text import typical_words_text
+    from tagger.runtime.guard import check_output
 
     if (states is None) == (dictionary is None):
         raise click.UsageError("give either --states or --dictionary")
@@ -47,7 +54,9 @@ def induce(
     # Raw text has to be cut as the dictionary's words are.
     tokeniser = tokeniser_for(listed) if listed else Tokeniser()
     model = induce(
-        raw_sentences(inputs, input_format, tokeniser, encoding),
+        raw_sentences(
+            inputs, tokeniser, ReadOptions(input_format, encoding, columns, skip=skip, only=only)
+        ),
         states,
         dictionary=listed,
         seed=seed,

@@ -11,8 +11,8 @@ from tagger.cli import common
 @common.json_option
 def info(model_path: Path | None, lang: str | None, as_json: bool) -> None:
     """Describe a model: its tags, its size and its data."""
-    from tagger.pipeline.guard import check_output
     from tagger.reports.text import info_text
+    from tagger.runtime.guard import check_output
 
     model, model_file = common.load(model_path, lang)
     check_output(None, [model_file], prints=True)

@@ -10,8 +10,8 @@ from tagger.cli import common
 def languages(as_json: bool) -> None:
     """List the languages of --lang, with their treebanks and licences."""
     from tagger.api.languages import languages
-    from tagger.pipeline.guard import check_output
     from tagger.reports.text import languages_text
+    from tagger.runtime.guard import check_output
 
     check_output(None, (), prints=True)
     rows = languages()

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tagger.cli import common
-from tagger.formats.registry import OUTPUT_FORMATS, choose_writing
+from tagger.formats.registry import OUTPUT_FORMATS, ReadOptions, choose_writing
 from tagger.layers import FEATS, LEMMA
 
 
@@ -12,8 +12,20 @@ from tagger.layers import FEATS, LEMMA
 @click.option("--text", metavar="STRING", help="Tag this, not a file.")
 @common.model_options
 @common.text_format_option
+@common.columns_option
+@common.markup_options
 @click.option("--column", metavar="NAME", help="Tag this column of CSV, TSV or JSON Lines.")
 @click.option("--keep", metavar="NAME,...", help="The other columns to copy. Default: all.")
+@click.option(
+    "--separator",
+    type=click.Choice([",", ";", "|", "tab"]),
+    help="Between a table's cells, where its rows do not show it.",
+)
+@click.option(
+    "--quoting/--no-quoting",
+    default=None,
+    help="Whether a table's cells may be in quotation marks, as a spreadsheet writes them.",
+)
 @click.option(
     "-o", "--output", metavar="PATH", help="A file; or a folder, for a file to each input."
 )
@@ -43,8 +55,13 @@ def tag(
     model_path: Path | None,
     lang: str | None,
     input_format: str | None,
+    columns: str | None,
+    skip: tuple[str, ...],
+    only: tuple[str, ...],
     column: str | None,
     keep: str | None,
+    separator: str | None,
+    quoting: bool | None,
     output: str | None,
     to: str | None,
     tagset: str | None,
@@ -54,7 +71,7 @@ def tag(
     least_sure: int | None,
     lexicon: Path | None,
     keep_tags: bool,
-    encoding: str,
+    encoding: str | None,
     jobs: int | None,
     scheduler: str | None,
 ) -> None:
@@ -70,8 +87,13 @@ def tag(
         text, jobs = common.as_typed(text, encoding), 1
     column, keep = (name and common.as_typed(name, encoding) for name in (column, keep))
     kept = None if keep is None else tuple(filter(None, keep.split(",")))
-    sources = Inputs([*map(Path, inputs)], encoding, text)
-    destination = Destination.of(output and common.with_home(output), sources.are_many)
+    separator = "\t" if separator == "tab" else separator
+    reading = ReadOptions(
+        input_format, encoding, columns, column, kept, separator, quoting, skip, only
+    )
+    paths = [*map(Path, inputs)]
+    destination = Destination.of(output and common.with_home(output), paths)
+    sources = Inputs(paths, reading, text, destination.folder)
     layers = (LEMMA,) * lemmas + (FEATS,) * feats
     writing = choose_writing(
         to, destination.file, layers=layers, confidence=confidence, column=column, keep=kept
@@ -81,5 +103,5 @@ def tag(
         from tagger.formats.lexicon import read_lexicon
 
         model = model.with_lexicon(read_lexicon(lexicon, encoding, model.tags))
-    job = Job(model.annotator, writing, input_format, column, kept, keep_tags)
+    job = Job(model.annotator, writing, keep_tags)
     Run(job, sources, [model_file, lexicon], jobs).to(destination, scheduler, least_sure)

@@ -3,7 +3,6 @@
 import logging
 import os
 import re
-import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,7 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tagger.errors import InputError
-from tagger.runtime.files import PARTIAL, Identity, folders_above, identity
+from tagger.runtime.files import PARTIAL, Identity, PathLike, folders_above, identity
+from tagger.runtime.guard import Manifest, is_output
+lazy from tagger.corpora import named, nltk_data
 
 # What programs leave behind. Nobody needs to be told of it.
 LITTER = re.compile(
@@ -30,6 +31,7 @@ PAPERWORK = re.compile(
 PERHAPS_INDEX = re.compile(r"(cats|categories|contents)(\.txt)?", re.IGNORECASE)
 INDEX_BYTES = 4096
 NAMES_SHOWN = 8
+OWN_OUTPUT = "the output of this run or an earlier one"
 
 log = logging.getLogger("tagger")
 
@@ -59,13 +61,25 @@ def files_in(path: Path) -> list[Path]:
     return listing.files
 
 
-def list_texts(root: Path) -> Listing:
-    """As `files_in`, but it says nothing and raises nothing."""
+def files_of(*corpora: PathLike | None) -> Iterator[Path]:
+    """All that will be read for some files, folders and named corpora."""
+    for name in (os.fspath(corpus) for corpus in corpora if corpus):
+        if os.path.lexists(name):
+            yield from list_texts(Path(name)).files
+        elif name in nltk_data.CORPORA:
+            yield from list_texts(nltk_data.folder(name)).files
+        else:
+            yield from named.corpus_files(name) or []
+
+
+def list_texts(root: Path, earlier: Manifest | None = None) -> Listing:
+    """As `files_in`, but it says nothing and raises nothing. `earlier` has outputs to leave out."""
     listing = Listing(root)
     if os.path.isdir(root):
-        outputs = _own_outputs()
         for entry in _entries(listing):
-            _sort_file(listing, entry, outputs)
+            _sort_file(listing, entry, earlier)
+        if earlier and not listing.files:  # If it holds nothing else, they are meant.
+            return list_texts(root)
         listing.files.sort(key=lambda path: path.parts)
         if not listing.files and not listing.failures:
             listing.failures.append(InputError("the folder holds no text files", str(root)))
@@ -106,7 +120,7 @@ def _entries(listing: Listing) -> Iterator[os.DirEntry[str]]:
                 folders.appendleft(Path(entry))
 
 
-def _sort_file(listing: Listing, entry: os.DirEntry[str], outputs: set[Identity]) -> None:
+def _sort_file(listing: Listing, entry: os.DirEntry[str], earlier: Manifest | None) -> None:
     path = Path(entry)
     try:
         entry.stat()
@@ -117,20 +131,10 @@ def _sort_file(listing: Listing, entry: os.DirEntry[str], outputs: set[Identity]
         listing.left_out[path] = "a pipe, a socket or a device"
     elif PAPERWORK.fullmatch(entry.name) or _is_index(path):
         listing.left_out[path] = "not part of the text; to read one, name it"
-    elif outputs and identity(path) in outputs:
-        listing.left_out[path] = "this command's own output"
+    elif is_output(path, earlier):
+        listing.left_out[path] = OWN_OUTPUT
     else:
         listing.files.append(path)
-
-
-def _own_outputs() -> set[Identity]:
-    """Where the shell sends our messages, and our results if it has just emptied that file.
-
-    Standard output that adds to a file with text in it is for the command to refuse.
-    """
-    results = identity(sys.stdout)
-    is_new = results and not os.fstat(sys.stdout.fileno()).st_size
-    return {own for own in (identity(sys.stderr), results if is_new else None) if own}
 
 
 def _is_index(path: Path) -> bool:

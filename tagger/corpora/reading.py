@@ -17,7 +17,7 @@ from tagger.errors import InputError, TaggerError
 from tagger.formats.batch import Batch
 from tagger.formats.layout import rewritten
 from tagger.formats.opening import open_corpus
-from tagger.formats.registry import CORPUS_FORMATS, DETAILS
+from tagger.formats.registry import BY_RULE, CORPUS_FORMATS, DETAILS, ReadOptions
 from tagger.formats.source import Source
 from tagger.layers import BLANK, TAG, TAGSETS, UPOS, XPOS
 from tagger.runtime.arrays import Flags
@@ -41,25 +41,24 @@ def read_corpus(
     *,
     format: str | None = None,
     tagset: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
+    columns: str | Sequence[str] | None = None,
 ) -> list[TaggedSentence]:
     """The sentences of a file, a folder or a named corpus, as lists of (word, tag).
 
     `format` is one of the command line's; by default a file's name or content tells. `encoding` is
-    that of the files. `tagset` picks a CoNLL-U column: "xpos", "upos", or "both" for (XPOS, UPOS)
-    pairs. The default is XPOS, or UPOS where XPOS is not filled in.
+    that of the files, and `columns` are theirs if they have no heading, as in "word,lemma,tag".
+    `tagset` picks a CoNLL-U column: "xpos", "upos", or "both" for (XPOS, UPOS) pairs. The default
+    is XPOS, or UPOS where XPOS is not filled in.
     """
-    return list(tagged_sentences([corpus], format, tagset, encoding))
+    return list(tagged_sentences([corpus], tagset, ReadOptions(format, encoding, columns)))
 
 
 def tagged_sentences(
-    corpora: Iterable[PathLike],
-    format: str | None = None,
-    tagset: str | None = None,
-    encoding: str = "utf-8",
+    corpora: Iterable[PathLike], tagset: str | None = None, reading: ReadOptions = BY_RULE
 ) -> Iterator[TaggedSentence]:
     """As `read_corpus`, but streamed. The tagset "all" is both columns if both are filled in."""
-    for batch in tagged_batches(corpora, format, tagset, encoding):
+    for batch in tagged_batches(corpora, tagset, reading):
         tags = [batch.given[layer].tolist() for layer in (*TAGSETS, TAG) if layer in batch.given]
         labels = tags[0] if len(tags) == 1 else zip(*tags, strict=True)
         pairs = list(zip(batch.words.tolist(), labels, strict=True))
@@ -67,7 +66,7 @@ def tagged_sentences(
 
 
 def tagged_batches(
-    corpora: Iterable[PathLike], format: str | None, tagset: str | None, encoding: str
+    corpora: Iterable[PathLike], tagset: str | None, reading: ReadOptions = BY_RULE
 ) -> Iterator[Batch]:
     """Each has just the wanted tag sets, with no empty cell, and any features and lemmas."""
     if tagset not in (None, *TAGSETS, "both", "all"):
@@ -75,7 +74,7 @@ def tagged_batches(
     used: set[str] = set()
     for corpus in corpora:
         is_empty = True
-        for batches in _files(corpus, format, None, encoding):
+        for batches in _files(corpus, None, reading):
             if not (opening := list(islice(batches, LOOK_AHEAD))):
                 continue
             is_empty, tagsets = False, _tagsets(opening, tagset)
@@ -89,36 +88,36 @@ def tagged_batches(
 
 
 def raw_sentences(
-    corpora: Iterable[PathLike], format: str | None, tokeniser: Tokeniser, encoding: str = "utf-8"
+    corpora: Iterable[PathLike], tokeniser: Tokeniser, reading: ReadOptions = BY_RULE
 ) -> Iterator[list[str]]:
     """The words of raw text, or of a tagged corpus."""
     for corpus in corpora:
-        for batch in corpus_batches(corpus, format, tokeniser, encoding):
+        for batch in corpus_batches(corpus, tokeniser, reading):
             yield from filter(None, split(batch.spelt.tolist(), batch.bounds))
 
 
 def corpus_batches(
-    corpus: PathLike, format: str | None, tokeniser: Tokeniser | None, encoding: str
+    corpus: PathLike, tokeniser: Tokeniser | None, reading: ReadOptions = BY_RULE
 ) -> Iterator[Batch]:
     """With a `tokeniser`, it may be raw text."""
-    return chain.from_iterable(_files(corpus, format, tokeniser, encoding))
+    return chain.from_iterable(_files(corpus, tokeniser, reading))
 
 
 def _files(
-    corpus: PathLike, format: str | None, tokeniser: Tokeniser | None, encoding: str
+    corpus: PathLike, tokeniser: Tokeniser | None, reading: ReadOptions = BY_RULE
 ) -> Iterator[Iterator[Batch]]:
     """A file or folder that exists comes before a name. A named corpus has its own format."""
     name = os.fspath(corpus)
     if _is_there(name):
-        sources = [Source(path, encoding) for path in files_in(Path(name))]
+        sources = [Source(path, reading) for path in files_in(Path(name))]
     elif files := named.corpus_files(name):
-        sources, format = [Source(path) for path in files], None
+        sources = [Source(path) for path in files]
     else:
         yield (_of_pairs(own, name) for own in batched(named.nltk_sentences(name), BATCH_TOKENS))
         return
     said: set[str] = set()
     for source in sources:
-        batches = (part() for part in open_corpus(source, format, tokeniser, said))
+        batches = (part() for part in open_corpus(source, tokeniser, said))
         yield (batch for batch in batches if len(batch.words))
 
 
@@ -186,7 +185,7 @@ def _blank(batch: Batch, tagset: str) -> Flags:
     if tagset not in batch.given:
         return np.ones(len(batch.words), bool)
     is_empty: Flags = batch.given[tagset].lengths == 0
-    return is_empty | batch.given[tagset].equal_to(BLANK)
+    return is_empty if tagset == TAG else is_empty | batch.given[tagset].equal_to(BLANK)
 
 
 def _untagged(batch: Batch, tagset: str) -> Flags:

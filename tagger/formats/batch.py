@@ -22,7 +22,7 @@ class Mark(NamedTuple):
     word: int  # The one that it comes before.
     kind: int  # OPENS, CLOSES or EMPTY
     name: str
-    attributes: Mapping[str, str] | str = ""  # Or as they are written, after a space.
+    attributes: Mapping[str, str] = {}
     is_block: bool = True  # No sentence runs across it.
 
 
@@ -30,7 +30,8 @@ class Records(NamedTuple):
     """The separate texts of a batch, such as the cells of a column."""
 
     bounds: Ints  # Text `i` has the sentences from `bounds[i]` to `bounds[i + 1]`, if any.
-    fields: Sequence[Mapping[str, Any]] = ()  # [text] The other columns that are kept.
+    fields: Sequence[Mapping[str, Any]] = ()  # [text] The other columns that are kept,
+    names: Sequence[str] = ()  # and those that the user named, which a record of JSON may lack.
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,14 @@ class Batch:
     places: tuple[Ints, Ints] | None = None  # `starts` and `ends`, if the block is not the input.
     records: Records | None = None
     markup: Sequence[Mark] = ()
+    glued: Flags | None = None  # [word] In vertical text, it touches the word before.
     consumed: int | None = None  # `size`, if the block is not the input.
 
     @classmethod
     def of(cls, sentences: Sequence[Sequence[str]], source: str = "the sentences") -> Batch:
         words = Strings.of_terminated(join_tokens(list(chain.from_iterable(sentences))))
         bounds = offsets([*map(len, sentences)])
-        return cls(Block("", source), words[: bounds[-1]], bounds)
+        return cls(Block("", source, first_line=0), words[: bounds[-1]], bounds)
 
     @property
     def spans(self) -> Strings:

@@ -1,16 +1,20 @@
 """Pieces of output with one string a word, for `interleave` to put together."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from tagger.formats.batch import Batch, Column, Tagged
-from tagger.formats.layout import holding
 from tagger.formats.registry import DETAILS
-from tagger.runtime.arrays import Array, Flags, Floats, Ints, offsets
+from tagger.layers import BLANK
+from tagger.runtime.arrays import Array, Floats, Ints, offsets
 from tagger.text.characters import code_points
 from tagger.text.strings import Strings, interleave
+
+type Escape = Callable[[Strings], Strings]
+PIECE = 2**22  # Characters of output that are held at once.
 
 
 def choose(options: Sequence[str], choices: Array) -> Strings:
@@ -59,34 +63,30 @@ def probabilities(values: Floats, before: str) -> Strings:
 
 
 def annotations(
-    tagged: Tagged, escape: Callable[[Strings], Strings], joiner: str, ends: tuple[str, str]
+    tagged: Tagged, escape: Escape, blank: str, joiner: str, ends: tuple[str, str]
 ) -> list[Strings]:
     """What follows a word: its tag, any lemma, features and confidence, each after `joiner`; and
-    then the first of `ends`, or after a sentence's last word the second."""
-    is_last = tagged.batch.flag(tagged.batch.lasts)
-    layers = [tagged.tags, *(tagged.layers[layer] for layer in DETAILS if layer in tagged.layers)]
-    if len(layers) == 1 and tagged.confidence is None:  # The commonest case, in one column.
-        names = escape(tagged.tags.values).tolist()
+    then the first of `ends`, or after a sentence's last word the second.
+
+    Some treebanks have `_` as a tag. It is written as `blank`, or it would be read as no tag.
+    """
+    is_last, tags = tagged.batch.flag(tagged.batch.lasts), tagged.tags
+    names = [blank if name == BLANK else name for name in escape(tags.values).tolist()]
+    details = [tagged.layers[layer] for layer in DETAILS if layer in tagged.layers]
+    if not details and tagged.confidence is None:  # The commonest case, in one column.
         endings = [joiner + name + end for name in names for end in ends]
-        return [choose(endings, 2 * tagged.tags.choices + is_last)]
-    columns = [after(joiner, own, escape) for own in layers]
+        return [choose(endings, 2 * tags.choices + is_last)]
+    columns = [choose([joiner + name for name in names], tags.choices)]
+    columns += [after(joiner, own, escape) for own in details]
     if tagged.confidence is not None:
         columns.append(probabilities(tagged.confidence, joiner))
     return [*columns, choose(ends, is_last)]
 
 
-def after(text: str, column: Column, escape: Callable[[Strings], Strings] | None = None) -> Strings:
+def after(text: str, column: Column, escape: Escape | None = None) -> Strings:
     """A layer, with `text` before each word's value."""
     values = escape(column.values) if escape else column.values
     return concatenated([constant(text, len(values)), values])[column.choices]
-
-
-def refuse_tags(tagged: Tagged, column: Column, marked: Flags, cause: str) -> None:
-    """Raise at the first word whose tag holds a marked character. `{}` stands for the tag."""
-    wrong = holding(column.values, marked)
-    if wrong.any() and (words := wrong[column.choices]).any():
-        word = int(words.argmax())
-        raise tagged.batch.error(word, cause.format(repr(column.names[column.choices[word]])))
 
 
 def empty_texts(batch: Batch) -> tuple[Ints, Ints]:
@@ -96,11 +96,33 @@ def empty_texts(batch: Batch) -> tuple[Ints, Ints]:
     return numbers, bounds[numbers]
 
 
-def with_insertions(columns: list[Strings], words: Ints, texts: Iterable[str]) -> str:
-    """Join the columns, with each text before its word. `words` rise, and may be past the last."""
-    count, inserted = len(columns[0]), Strings.of(list(texts))
-    if not len(words):
-        return interleave(columns)
-    bounds = offsets(inserted.lengths)[offsets(np.bincount(words, minlength=count + 1))]
-    before = Strings(inserted.chars, bounds[:-1], bounds[1:])
-    return interleave([before[:count], *columns]) + before.item(count)
+def joined(columns: Sequence[Strings], insertions: Iterable[tuple[int, str]] = ()) -> Iterator[str]:
+    """The rows end to end, in pieces of bounded size.
+
+    Each insertion is a word and the text to put before it. They rise, and may be past the last.
+    """
+    done, size, words, texts = 0, 0, list[int](), list[str]()
+    for word, text in insertions:
+        words.append(word - done)
+        texts.append(text)
+        if (size := size + len(text)) > PIECE:
+            yield from _pieces([own[done:word] for own in columns], words, texts)
+            done, size, words, texts = word, 0, [], []
+    yield from _pieces([own[done:] for own in columns], words, texts)
+
+
+def _pieces(columns: list[Strings], words: list[int], texts: list[str]) -> Iterator[str]:
+    count, last = len(columns[0]), ""
+    if words:
+        inserted = Strings.of(texts)
+        bounds = offsets(inserted.lengths)[offsets(np.bincount(words, minlength=count + 1))]
+        before = Strings(inserted.chars, bounds[:-1], bounds[1:])
+        columns, last = [before[:count], *columns], before.item(count)
+    if sum(int(own.ends.sum() - own.starts.sum()) for own in columns) <= PIECE:
+        yield interleave(columns) + last
+        return
+    places = offsets(sum(own.lengths for own in columns))
+    edges = np.searchsorted(places, range(0, places[-1], PIECE)).tolist()
+    for first, end in pairwise([*edges, count]):
+        yield interleave([own[first:end] for own in columns])
+    yield last

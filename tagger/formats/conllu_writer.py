@@ -1,22 +1,24 @@
 """Writing CoNLL-U: afresh, or by filling in the CoNLL-U that was read."""
 
 import re
+import unicodedata
+from collections.abc import Iterator
 
 import numpy as np
 
 from tagger.formats.batch import Batch, Tagged
+from tagger.formats.cells import as_cell, distinct_names
 from tagger.formats.columns import (
     after,
     choose,
     concatenated,
     constant,
     integers,
+    joined,
     only_at,
     probabilities,
-    refuse_tags,
 )
 from tagger.formats.conllu import LAYER_COLUMNS, NO_SPACE
-from tagger.formats.json_values import as_cell
 from tagger.formats.layout import holding, rewritten
 from tagger.formats.writer import Writer
 from tagger.layers import BLANK, TAGSETS
@@ -37,22 +39,26 @@ class ConlluWriter(Writer):
         self.is_new_source, self._tail = True, "\n\n"
         return "\n" * missing
 
-    def body(self, tagged: Tagged) -> str:
+    def body(self, tagged: Tagged) -> Iterator[str]:
         batch = tagged.batch
         for column in (tagged.layers[layer] for layer in TAGSETS if layer in tagged.layers):
-            cause = "the tag {} holds a space, which CoNLL-U forbids. Use --to tsv or jsonl"
-            refuse_tags(tagged, column, is_space(column.values.chars), cause)
+            spaced = holding(column.values, is_space(column.values.chars))
+            if spaced.any() and len(words := np.flatnonzero(spaced[column.choices])):
+                name = column.names[column.choices[words[0]]]
+                cause = f"the tag {name!r} holds a space, which CoNLL-U forbids. Use --to tsv"
+                raise batch.error(int(words[0]), cause)
         if batch.misc is not None:
             text = _filled_in(tagged, batch.misc)
             self._tail = (self._tail + text[-4:].replace("\r", ""))[-2:]
-            return text
+            yield text
+            return
         spelling = _Spelling(batch)
         columns = [
             only_at(self._comments(batch, spelling), batch.firsts, len(batch.words)),
             *_rows(tagged, spelling),
         ]
         self.is_new_source &= not len(batch.words)
-        return interleave(columns)
+        yield from (unicodedata.normalize("NFC", own) for own in joined(columns))
 
     def _comments(self, batch: Batch, spelling: _Spelling) -> Strings:
         """[sentence]"""
@@ -79,14 +85,14 @@ class ConlluWriter(Writer):
         if not batch.records:
             return [f"# newdoc id = {source}\n" if self.several else "# newdoc\n"]
         start = "# newdoc\n" + f"# meta::source = {source}\n" * self.several
-        return [
-            start
-            + "".join(
-                f"# meta::{_on_one_line(name)} = {_on_one_line(as_cell(value))}\n"
-                for name, value in fields.items()
+        ours, documents = ("source",) * self.several, []
+        for fields in batch.records.fields:
+            names = distinct_names(tuple(map(_on_one_line, fields)), ours)
+            pairs = zip(names, map(as_cell, fields.values()), strict=True)
+            documents.append(
+                start + "".join(f"# meta::{k} = {_on_one_line(v)}\n" for k, v in pairs)
             )
-            for fields in batch.records.fields
-        ]
+        return documents
 
 
 class _Spelling:

@@ -1,27 +1,35 @@
-"""A sentence a line, of items in which one character joins a word to its tag."""
+"""`word/TAG` and `word_TAG`: a sentence a line, or spread over lines as in Penn `.pos` files."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from tagger.errors import InputError
 from tagger.formats.batch import Batch, Part, Tagged
-from tagger.formats.columns import annotations, empty_texts, refuse_tags, with_insertions
-from tagger.formats.layout import after_last_line, holding, refuse, rewritten
+from tagger.formats.columns import annotations, empty_texts, joined
+from tagger.formats.headings import FEW_ROWS, SAMPLE, WORD_AND_TAG, Roles, by_option, by_position
+from tagger.formats.layout import after_last_line, bounds_at, holding, refuse, rewritten
+from tagger.formats.mrg import without_notice
 from tagger.formats.plain import read_tokens
-from tagger.formats.roles import SAMPLE, WORD_AND_TAG, Roles, by_content, describe_unread
+from tagger.formats.source import Block
 from tagger.formats.stream import Stream
 from tagger.formats.writer import Writer
-from tagger.layers import LEMMA
+from tagger.layers import BLANK, LEMMA, TAG
 from tagger.runtime.arrays import Ints
 from tagger.text.characters import is_space
 from tagger.text.strings import Strings
 
 CONFIDENCE = "0.987"  # As we write it.
-TELLING = 4  # So many items in a row do not all hold a second joiner by chance.
-_OTHER_FORMATS = "Use --to tsv, conllu or jsonl"
+TELLING = 4  # So many items in a row do not all hold a second tag by chance.
+PENN_LAYOUT = re.compile(r"^(\[ \S+/\S.* \]|={30,})[ \r]*$", re.MULTILINE)
+# A blank line ends a sentence, but for a single one between two chunks.
+_PENN_BREAK = re.compile(r"(?P<between>\] *\r?\n *\r?\n(?=\[))|\n *\r?\n|^={30,}", re.MULTILINE)
+_PENN_MARKUP = re.compile(r"(?<!\S)(\[|\]|={30,})(?!\S)")
+# Inside a tag, these are written as in a web address. Other programs can then still split an item.
+_ESCAPES = {"/": "%2F", "_": "%5F", " ": "%20", "\xa0": "%A0", "%": "%25"}
+_ESCAPE = re.compile("|".join(_ESCAPES.values()))
 
 
 @dataclass(frozen=True)
@@ -38,20 +46,27 @@ class Shape:
         places = np.append(np.flatnonzero(chars == ord(self.joiner)), len(chars))
         first = np.searchsorted(places, items.starts + 1)
         count = np.maximum(np.searchsorted(places, items.ends - 1) - first, 0)
-        self._refuse_other_shapes(batch, count)
         spare = np.maximum(count - self.joins, 0)
         lemma = self.roles.layers.get(LEMMA, self.joins + 1)
+        # A joiner in a word is in its lemma too.
         in_lemma = spare // 2 if LEMMA in self.roles.layers else 0
 
         def end_of(field: int) -> Ints:
-            join = field + spare - (in_lemma if field < lemma else 0)
+            has_word, has_lemma = field >= self.roles.word, field >= lemma
+            join = field + has_word * (spare - in_lemma) + has_lemma * in_lemma
             return np.where(join < count, places.take(first + join, mode="clip"), items.ends)
 
-        given = {
-            layer: Strings(chars, np.minimum(end_of(field - 1) + 1, items.ends), end_of(field))
-            for layer, field in self.roles.layers.items()
-        }
-        return Batch(batch.block, Strings(chars, items.starts, end_of(0)), batch.bounds, given)
+        def cells(field: int) -> Strings:
+            starts = np.minimum(end_of(field - 1) + 1, items.ends) if field else items.starts
+            return Strings(chars, starts, end_of(field))
+
+        words = cells(self.roles.word)
+        given = {layer: cells(field) for layer, field in self.roles.layers.items()}
+        if TAG in given:
+            self._refuse_more_fields(batch, spare, words, given[TAG])
+            tags = rewritten(given[TAG], given[TAG].equal_to(BLANK), lambda _: "")
+            given[TAG] = rewritten(tags, holding(tags, tags.chars == ord("%")), _unescaped)
+        return Batch(batch.block, words, batch.bounds, given)
 
     def _without_confidence(self, items: Strings) -> Strings:
         """Item by item, since whoever corrects a tag may well delete its confidence."""
@@ -67,51 +82,90 @@ class Shape:
         ends[found[holding(shorter, items.chars == ord(self.joiner))]] -= len(ending)
         return Strings(items.chars, items.starts, ends)
 
-    def _refuse_other_shapes(self, batch: Batch, count: Ints) -> None:
+    def _refuse_more_fields(self, batch: Batch, spare: Ints, words: Strings, tags: Strings) -> None:
+        """A sentence whose every word ends in a tag is from a file of another shape."""
         firsts = batch.firsts
         if len(firsts):
-            fewest, sizes = np.minimum.reduceat(count, firsts), batch.lasts - firsts + 1
+            is_long = batch.lasts - firsts + 1 >= TELLING
+            firsts = firsts[is_long & (np.minimum.reduceat(spare, firsts) > 0)]
+            known = set(tags.tolist()) if len(firsts) else set()
+            wrong = [word.rpartition(self.joiner)[2] in known for word in words[firsts].tolist()]
             cause = "items such as {} have more fields than those that the file starts with"
-            wrong = (fewest > self.joins) & (sizes >= TELLING)
-            refuse(batch.block, batch.words[firsts], wrong, cause)
+            refuse(batch.block, batch.words[firsts], np.array(wrong, bool), cause)
 
 
-def read(stream: Stream, joiner: str) -> Iterator[Part]:
+def slash(stream: Stream) -> Iterator[Part]:
+    if PENN_LAYOUT.search(stream.opening()):
+        return stream.parts(_cut_penn, _read_penn)
+    return _read(stream, "/")
+
+
+def underscore(stream: Stream) -> Iterator[Part]:
+    return _read(stream, "_")
+
+
+def _read(stream: Stream, joiner: str) -> Iterator[Part]:
     shape = _shape(stream, joiner)
     return stream.parts(after_last_line, lambda block: shape.split(read_tokens(block)))
 
 
 def _shape(stream: Stream, joiner: str) -> Shape:
-    """Most files have a word and a tag. Some add a lemma, a chunk or an entity to every item."""
+    """A word and a tag, unless every item has more: a lemma, a chunk or an entity."""
+    if names := stream.reading.columns:
+        roles, width = by_option(names, [])
+        return Shape(joiner, width - 1, roles)
     sample = " ".join(stream.opening().split(None, SAMPLE)[:SAMPLE])
     items = re.sub(rf"{joiner}\d\.\d{{3}}(?!\S)", "", sample).split()
-    counts = Counter(item[1:-1].count(joiner) for item in items)
-    joins = min(counts, default=1)
-    if len(items) >= TELLING and counts[0] + counts[1] < len(items) / 2:
-        joins = counts.most_common(1)[0][0]
-    if joins < 2 or len(items) < 2:
-        return Shape(joiner)
+    joins = min((item[1:-1].count(joiner) for item in items), default=1)
     rows = [row for item in items if len(row := item.split(joiner)) == joins + 1 and row[0]]
-    roles = by_content(rows, word=0)
+    if joins < 2 or len(rows) < 2:
+        return Shape(joiner)
+    try:
+        roles = by_position(rows, may_be_numbered=False)
+    except InputError as error:
+        if len(rows) >= FEW_ROWS and "".join(row[1] for row in rows).isupper():
+            raise stream.error(str(error)) from None
+        return Shape(joiner)  # Every word holds the joiner, as in a list of dates or addresses.
+    tags = "".join(row[roles.layers[TAG]] for row in rows)
+    if not (tags.isupper() or (tags.islower() and LEMMA in roles.layers)):
+        return Shape(joiner)
     if roles.unread:
-        stream.note(describe_unread(roles, "field"))
+        stream.note(roles.note)
     return Shape(joiner, joins, roles)
 
 
-class ItemWriter(Writer):
-    joiner: str
+def _read_penn(block: Block) -> Batch:
+    block = without_notice(block)
+    found = read_tokens(block).words
+    markup = [match.start() for match in _PENN_MARKUP.finditer(block.text)]
+    found = found[~np.isin(found.starts, markup)]
+    breaks = [match.start() for match in _PENN_BREAK.finditer(block.text) if not match["between"]]
+    bounds = bounds_at(np.array(breaks, np.int64), found.starts)
+    return Shape("/").split(Batch(block, found, bounds))
 
-    def body(self, tagged: Tagged) -> str:
-        batch, chars = tagged.batch, tagged.tags.values.chars
-        cause = f"the tag {{}} holds a space or a {self.joiner}, so it would not be read back"
-        unfit = is_space(chars) | (chars == ord(self.joiner))
-        refuse_tags(tagged, tagged.tags, unfit, f"{cause}. {_OTHER_FORMATS}")
-        columns = [
-            self._words(batch),
-            *annotations(tagged, lambda same: same, self.joiner, (" ", "\n")),
-        ]
-        _, places = empty_texts(batch)  # Each gets a line, so that lines stay in step.
-        return with_insertions(columns, places, "\n" * len(places))
+
+def _cut_penn(block: Block) -> int:
+    # The last break may yet turn out to lie between two chunks.
+    ends = [match.end() for match in _PENN_BREAK.finditer(block.text) if not match["between"]]
+    return ends[-2] if len(ends) > 1 else 0
+
+
+def _unescaped(tag: str) -> str:
+    return _ESCAPE.sub(lambda found: chr(int(found[0][1:], 16)), tag)
+
+
+class SlashWriter(Writer):
+    joiner = "/"
+
+    def body(self, tagged: Tagged) -> Iterator[str]:
+        ending = annotations(tagged, self._escaped, _ESCAPES[BLANK], self.joiner, (" ", "\n"))
+        _, places = empty_texts(tagged.batch)  # Each gets a line, so that lines stay in step.
+        return joined([self._words(tagged.batch), *ending], ((n, "\n") for n in places.tolist()))
+
+    def _escaped(self, tags: Strings) -> Strings:
+        special = f"[{self.joiner} \xa0]|(?={_ESCAPE.pattern})%"
+        text = re.sub(special, lambda found: _ESCAPES[found[0]], tags.terminated())
+        return Strings.of_terminated(text)
 
     def _words(self, batch: Batch) -> Strings:
         """Words of several syllables that the tokeniser found are joined, as is usual."""
@@ -119,5 +173,9 @@ class ItemWriter(Writer):
         if spaced.any() and (batch.tokens is None or batch.misc is not None):
             word = int(spaced.argmax())
             cause = f"holds a space, so as word{self.joiner}TAG it would read as two words"
-            raise batch.error(word, f"{batch.words.item(word)!r} {cause}. {_OTHER_FORMATS}")
+            raise batch.error(word, f"{batch.words.item(word)!r} {cause}. Use --to tsv or conllu")
         return rewritten(batch.words, spaced, lambda word: "_".join(word.split()))
+
+
+class UnderscoreWriter(SlashWriter):
+    joiner = "_"

@@ -7,19 +7,18 @@ from typing import Any
 import numpy as np
 
 from tagger import limits
-from tagger.errors import InputError
 from tagger.formats.batch import Batch, Part, Tagged
+from tagger.formats.cells import as_json, parse_json
 from tagger.formats.columns import (
     after,
     choose,
     constant,
     empty_texts,
     integers,
+    joined,
     only_at,
     probabilities,
-    with_insertions,
 )
-from tagger.formats.json_values import as_json, parse
 from tagger.formats.layout import after_last_line, among, holding, rewritten
 from tagger.formats.records import Record, column_needed
 from tagger.formats.registry import DETAILS
@@ -30,7 +29,7 @@ from tagger.layers import LAYERS, TAG
 from tagger.text.strings import Strings
 
 
-def records(stream: Stream, column: str = "") -> Iterator[Record]:
+def records(stream: Stream) -> Iterator[Record]:
     for block in stream.blocks(after_last_line):
         lines = block.text.rstrip().split("\n")
         last = block.first_line + len(lines) - 1
@@ -41,7 +40,7 @@ def records(stream: Stream, column: str = "") -> Iterator[Record]:
 
 def _object(line: str, stream: Stream, number: int) -> dict[str, Any]:
     try:
-        found = parse(line)
+        found = parse_json(line)
         is_too_deep = line.count("[") + line.count("{") > limits.JSON_DEPTH and _too_deep(found)
     except json.JSONDecodeError as error:
         cause = f"not JSON ({error.msg}, at character {error.colno}). Each line must be one object"
@@ -63,11 +62,6 @@ def _too_deep(value: Any) -> bool:
     return bool(level)
 
 
-def needs_column(stream: Stream) -> InputError:
-    first = next(records(stream), None)
-    return column_needed(stream, first.fields if first else [])
-
-
 def read(stream: Stream) -> Iterator[Part]:
     """What `JsonlWriter` wrote, as a corpus."""
     return parts_of((_sentence(record, stream) for record in records(stream)), stream.name)
@@ -76,7 +70,7 @@ def read(stream: Stream) -> Iterator[Part]:
 def _sentence(record: Record, stream: Stream) -> list[Row]:
     tokens = record.fields.get("tokens")
     if not isinstance(tokens, list):
-        raise column_needed(stream, record.fields, record.line)
+        raise stream.error(column_needed(record.fields), record.line)
     rows = []
     for token in tokens:
         if not (isinstance(token, dict) and isinstance(token.get("text"), str) and token["text"]):
@@ -88,7 +82,7 @@ def _sentence(record: Record, stream: Stream) -> list[Row]:
 
 
 class JsonlWriter(Writer):
-    def body(self, tagged: Tagged) -> str:
+    def body(self, tagged: Tagged) -> Iterator[str]:
         batch, count = tagged.batch, len(tagged.batch.words)
         openings = self._openings(batch)
         first_tokens = [opening + '{"text": "' for opening in openings]
@@ -106,7 +100,7 @@ class JsonlWriter(Writer):
         ]
         empty, places = empty_texts(batch)
         lines = (openings[number if batch.records else 0] + "]}\n" for number in empty)
-        return with_insertions(columns, places, lines)
+        return joined(columns, zip(places.tolist(), lines, strict=True))
 
     def _openings(self, batch: Batch) -> list[str]:
         """[record] How each of its lines starts."""

@@ -25,11 +25,11 @@ def after_last_blank_line(block: Block) -> int:
     return found.end() if found else 0
 
 
-def lines_of(block: Block) -> Strings:
-    """Without their line ends."""
+def lines_of(block: Block, line_ends: Flags | None = None) -> Strings:
+    """Without their line ends. Those are all the line feeds, unless some are chosen."""
     chars = block.chars
-    ends = np.flatnonzero(chars == NEWLINE)
-    if not block.text.endswith("\n"):
+    ends = np.flatnonzero(chars == NEWLINE if line_ends is None else line_ends)
+    if not len(ends) or ends[-1] < len(chars) - 1:
         ends = np.append(ends, len(chars))
     starts = np.concatenate([[0], ends[:-1] + 1])
     if "\r" in block.text:
@@ -53,11 +53,11 @@ def stripped(strings: Strings) -> Strings:
 
 
 class Fields:
-    """The tab-separated fields of some lines. A field that a line lacks is empty."""
+    """The fields of some lines, between tabs or other separators. One that is lacking is empty."""
 
-    def __init__(self, lines: Strings) -> None:
-        self.lines = lines
-        self.tabs = np.append(np.flatnonzero(lines.chars == TAB), len(lines.chars))
+    def __init__(self, lines: Strings, separators: Flags | None = None) -> None:
+        self.lines, separators = lines, lines.chars == TAB if separators is None else separators
+        self.tabs = np.append(np.flatnonzero(separators), len(lines.chars))
         self.first_tab = np.searchsorted(self.tabs, lines.starts)
 
     def counts(self) -> Ints:
@@ -80,9 +80,6 @@ class SpacedFields:
         cells, end = runs(lines.chars, separators), len(lines.chars)
         self.starts, self.ends = np.append(cells.starts, end), np.append(cells.ends, end)
         self.first = np.searchsorted(self.starts, lines.starts)
-
-    def counts(self) -> Ints:
-        return np.searchsorted(self.starts, self.lines.ends) - self.first
 
     def __getitem__(self, column: int) -> Strings:
         starts, ends = (

@@ -1,12 +1,13 @@
 """Lines of markup that fit sentences among the input's own elements."""
 
 import re
-from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 
 from tagger.formats.batch import CLOSES, EMPTY, OPENS, Mark
-from tagger.formats.elements import SENTENCES
+from tagger.formats.cells import distinct_names
+from tagger.formats.markup.elements import SENTENCES
 
 REOPENED = 8  # At most, or elements that are never closed would be repeated without end.
 _OUR_SENTENCE = Mark(0, OPENS, "s")
@@ -15,7 +16,7 @@ _ESCAPES |= {own: f"&#{ord(own)};" for own in "\t\n\r"}
 _NOT_XML = "\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff"
 _NOT_IN_TEXT = re.compile(f"[&<>{_NOT_XML}]")
 _NOT_IN_VALUE = re.compile(f'[&<>"\t\n\r{_NOT_XML}]')
-_NOT_IN_NAME = re.compile(r"[^A-Za-z0-9_.:À-ÖØ-öø-\u1fff\u3040-\ud7ff-]|^(?![^\W\d])")
+_NOT_IN_NAME = re.compile(r"[^a-z0-9_à-öø-ͽΆ-\u1fff\u3041-\ud7a3]|^(?![^\W\d])")
 
 
 class Nesting:
@@ -25,14 +26,14 @@ class Nesting:
     def __init__(self) -> None:
         self._open: list[Mark] = []
         self._sentence: int | None = None  # Where among those our sentence is, if one is open.
-        self._own_sentences = 0  # How many of them are the input's.
+        self._names = Counter[str]()  # Of the input's own.
         self._suspended: list[Mark] = []  # To be opened again in the next sentence.
         self._written: list[str] = []
 
-    def lines(self, marks: Sequence[Mark], bounds: list[int]) -> dict[int, str]:
-        """The markup that comes before each word that has any, or after the last."""
+    def lines(self, marks: Sequence[Mark], bounds: list[int]) -> Iterator[tuple[int, str]]:
+        """Each word that has markup before it, with that. It may be past the last."""
         sentence_ends = dict(zip(bounds, [*bounds[1:], None], strict=True))
-        closings, lines, done = _closings(marks), {}, 0
+        closings, done = _closings(marks), 0
         words = [*(mark.word for mark in marks), -1]
         for word in sorted({*bounds, *words[:-1]}):
             first = inside = done
@@ -45,8 +46,8 @@ class Nesting:
                     self._add(marks[first:inside])
                     self._start_sentence()
             self._add(marks[inside:done])
-            lines[word], self._written = "".join(self._written), []
-        return lines
+            yield word, "".join(self._written)
+            self._written = []
 
     def close_all(self) -> str:
         self._close_from(0)
@@ -58,7 +59,7 @@ class Nesting:
             self._suspended = self._close_from(self._sentence)[1:][-REOPENED:]
 
     def _start_sentence(self) -> None:
-        if not self._own_sentences:
+        if not any(map(self._names.get, SENTENCES)):
             self._sentence = len(self._open)
             self._open.append(_OUR_SENTENCE)
             self._written.append("<s>\n")
@@ -73,21 +74,21 @@ class Nesting:
                 self._written.append(start_tag(mark))
                 if mark.kind == OPENS:
                     self._open.append(mark)
-                    self._own_sentences += mark.name in SENTENCES
+                    self._names[mark.name] += 1
             elif self._suspended and (place := _last(self._suspended, mark.name)) is not None:
                 del self._suspended[place]
-            elif (place := _last(self._open, mark.name)) is not None:
+            elif self._names[mark.name] and (place := _last(self._open, mark.name)) is not None:
                 self._add(self._close_from(place)[1:][-REOPENED:])  # Vertical input may overlap.
 
     def _close_from(self, depth: int) -> list[Mark]:
         closed = self._open[depth:]
         del self._open[depth:]
         for mark in reversed(closed):
-            self._written.append(f"</{_name(mark.name)}>\n")
+            self._written.append(f"</{xml_name(mark.name)}>\n")
             if mark is _OUR_SENTENCE:
                 self._sentence = None
             else:
-                self._own_sentences -= mark.name in SENTENCES
+                self._names[mark.name] -= 1
         return closed
 
 
@@ -134,11 +135,13 @@ def _last(marks: Sequence[Mark], name: str) -> int | None:
 
 
 def start_tag(mark: Mark) -> str:
-    attributes = mark.attributes or ""
-    if not isinstance(attributes, str):
-        named = {_name(name): _NOT_IN_VALUE.sub(_escape, own) for name, own in attributes.items()}
-        attributes = "".join([f' {name}="{value}"' for name, value in named.items()])
-    return f"<{_name(mark.name)}{attributes}{'/' * (mark.kind == EMPTY)}>\n"
+    attributes = ""
+    if mark.attributes:
+        names = distinct_names(tuple(map(xml_name, mark.attributes)), joiner="_")
+        for name, value in zip(names, mark.attributes.values(), strict=True):
+            if name != "xmlns":  # It would put our own elements in a namespace.
+                attributes += f' {name}="{_NOT_IN_VALUE.sub(_escape, value)}"'
+    return f"<{xml_name(mark.name)}{attributes}{'/' * (mark.kind == EMPTY)}>\n"
 
 
 def as_xml(text: str) -> str:
@@ -150,6 +153,6 @@ def _escape(found: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _name(name: str) -> str:
-    """HTML and a table's heading allow names that XML does not."""
-    return _NOT_IN_NAME.sub("_", name)
+def xml_name(name: str) -> str:
+    """CQPweb takes names only in lower case, and with no punctuation."""
+    return _NOT_IN_NAME.sub("_", name.lower())

@@ -5,16 +5,20 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from tagger.cutting.tokeniser import Tokeniser
+from tagger import limits
 from tagger.errors import InputError
 from tagger.formats import source
-from tagger.formats.batch import Batch, Part
+from tagger.formats.batch import Batch, Part, Records
+from tagger.formats.cells import Number
 from tagger.formats.stream import Stream
-from tagger.formats.texts import read_texts
+lazy from tagger.cutting.tokeniser import Tokeniser
+lazy from tagger.formats.texts import read_texts
 
 NAMES_SHOWN = 40
-# The other columns may be written out beside every token, so a batch of wide records is shorter.
-WIDE = 200  # Characters
+UNCLOSED_QUOTE = (
+    "a cell opens with a quotation mark, and does not close with one within "
+    f'{limits.LINE_CHARACTERS:,} characters. Inside such a cell, write ""'
+)
 
 
 class Record(NamedTuple):
@@ -24,20 +28,25 @@ class Record(NamedTuple):
     is_last_ready: bool  # More input is needed for the next, which a pipe may not have yet.
 
 
-def record_parts(
-    records: Iterable[Record],
-    stream: Stream,
-    tokeniser: Tokeniser,
-    column: str,
-    keep: Sequence[str] | None,
-) -> Iterator[Part]:
+def record_parts(records: Iterable[Record], stream: Stream, tokeniser: Tokeniser) -> Iterator[Part]:
+    column, keep = stream.reading.column or "", stream.reading.keep
     names: dict[str, None] = {}
-    for group in _groups(records):
-        if not names:  # A JSON record may lack keys, so the first few are looked at together.
-            names = {name: None for record in group for name in record.fields}
-            column = _among(names, column, "--column", stream)
-            keep = keep and [_among(names, name, "--keep", stream) for name in keep]
+
+    def check_kept() -> None:
+        for name in keep or ():
+            if names and name not in names:
+                raise stream.error(no_such_column("--keep", name, names))
+
+    for number, group in enumerate(_groups(records)):
+        if keep or not number:
+            names |= {name: None for record in group for name in record.fields}
+        if not number:
+            column = matching(names, column) or column
+            keep = keep and [matching(names, name) or name for name in keep]
+        if stream.format != "jsonl":  # There, a key may first come in the last record.
+            check_kept()
         yield partial(_batch, group, stream.name, tokeniser, column, keep)
+    check_kept()
 
 
 def matching(names: Iterable[str], wanted: str) -> str | None:
@@ -51,32 +60,25 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(repr(name[:NAMES_SHOWN]) for name in list(names)[:NAMES_SHOWN])
 
 
-def no_such_column(stream: Stream, option: str, wanted: str, names: Iterable[str]) -> InputError:
-    return stream.error(f"no column {wanted!r} for {option}; its columns are {listed(names)}")
+def no_such_column(option: str, wanted: str, names: Iterable[str]) -> str:
+    return f"no column {wanted!r} for {option}; its columns are {listed(names) or 'none'}"
 
 
-def column_needed(stream: Stream, names: Iterable[str], line: int | None = None) -> InputError:
-    return stream.error(
+def column_needed(names: Iterable[str]) -> str:
+    return (
         f"this is a table, with the columns {listed(names)}. To tag the text in one of them, give "
-        "`tagger tag` its name with --column; or, if there is no heading, its number",
-        line,
+        "`tagger tag` its name with --column; or, if there is no heading, its number"
     )
 
 
-def _among(names: Iterable[str], wanted: str, option: str, stream: Stream) -> str:
-    if (name := matching(names, wanted)) is None:
-        raise no_such_column(stream, option, wanted, names)
-    return name
-
-
 def _groups(records: Iterable[Record]) -> Iterator[list[Record]]:
-    group, weight = [], 0
+    group, size = [], 0
     for record in records:
         group.append(record)
-        weight += record.size * (1 + record.size // WIDE)
-        if record.is_last_ready or weight > 4 * source.BLOCK_BYTES:
+        size += record.size
+        if record.is_last_ready or size > 4 * source.BLOCK_BYTES:
             yield group
-            group, weight = [], 0
+            group, size = [], 0
     if group:
         yield group
 
@@ -85,17 +87,20 @@ def _batch(
     records: list[Record], name: str, tokeniser: Tokeniser, column: str, keep: Sequence[str] | None
 ) -> Batch:
     fields, lines, sizes, _ = zip(*records, strict=True)
-    texts = [own.get(column) for own in fields]
-    for number, text in enumerate(texts):
-        if text is None:
-            texts[number] = ""
-        elif not isinstance(text, str):
-            raise InputError(f"{column!r} holds {text!r:.60}, not text", name, lines[number])
-    if keep is None:
-        for own in fields:
-            own.pop(column, None)
-    else:
+    texts = []
+    for own, line in zip(fields, lines, strict=True):
+        if column not in own:
+            raise InputError(no_such_column("--column", column, own), name, line)
+        text = own[column] if keep is not None else own.pop(column)
+        if type(text) is not str:
+            if text is None or text == Number("NaN"):  # As pandas writes a missing value.
+                text = ""
+            elif not isinstance(text, Number):
+                raise InputError(f"{column!r} holds {text!r:.60}, not text", name, line)
+        texts.append(text)
+    if keep is not None:
         fields = tuple({key: own[key] for key in keep if key in own} for own in fields)
     batch = read_texts(texts, tokeniser, name, lines)
     assert batch.records
-    return replace(batch, records=batch.records._replace(fields=fields), consumed=sum(sizes))
+    own_records = Records(batch.records.bounds, fields, keep or ())
+    return replace(batch, records=own_records, consumed=sum(sizes))

@@ -1,6 +1,6 @@
 """The one list of formats. It only names their code, so that `--help` need import none of it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ class Format(NamedTuple):
     extensions: tuple[str, ...] = ()
     text: str = ""  # Reads running text: (stream, tokeniser) -> parts.
     words: str = ""  # Reads words that are already apart, with any tags: (stream) -> parts.
-    records: str = ""  # Reads a table for --column: (stream, column) -> records.
+    records: str = ""  # Reads a table for --column: (stream) -> records.
     writer: str = ""  # A subclass of `Writer`.
     has_tags: bool = True  # So `words` reads a corpus.
     room: tuple[str, ...] = ()  # The layers that it can hold beside one tag,
@@ -32,21 +32,21 @@ FORMATS = {
     "text": Format(text="plain:prose"),
     "lines": Format(text="plain:lines"),
     "tokens": Format(words="plain:tokens", has_tags=False),
-    "slash": Format((".slash", ".pos"), words="slash:read", writer="slash:SlashWriter"),
-    "underscore": Format(words="underscore:read", writer="underscore:UnderscoreWriter"),
+    "slash": Format((".slash", ".pos"), words="items:slash", writer="items:SlashWriter"),
+    "underscore": Format(words="items:underscore", writer="items:UnderscoreWriter"),
     "tsv": Format(
         (".tsv", ".tab", ".tt"),
-        words="tsv:read",
-        records="tsv:records",
-        writer="tsv:TsvWriter",
+        words="word_table:read",
+        records="delimited:records",
+        writer="table_writer:TsvWriter",
         room=DETAILS,
         holds_records=True,
     ),
     "csv": Format(
         (".csv",),
-        words="csv:read",
-        records="csv:records",
-        writer="csv_writer:CsvWriter",
+        words="word_table:read",
+        records="delimited:records",
+        writer="table_writer:CsvWriter",
         room=DETAILS,
         holds_records=True,
     ),
@@ -68,15 +68,17 @@ FORMATS = {
     ),
     "vertical": Format(
         (".vrt", ".vert"),
-        words="vertical:read",
+        words="word_table:read",
         writer="vertical:VerticalWriter",
         room=DETAILS,
         wants=(LEMMA,),
         holds_records=True,
     ),
     "mrg": Format((".mrg",), words="mrg:read"),
-    "xml": Format((".xml", ".tei"), text="xml:text", words="xml:corpus"),
-    "html": Format((".html", ".htm", ".xhtml"), text="html:text", words="html:corpus"),
+    "xml": Format((".xml", ".tei"), text="markup.xml:text", words="markup.xml:corpus"),
+    "html": Format(
+        (".html", ".htm", ".xhtml"), text="markup.html:text", words="markup.html:corpus"
+    ),
 }
 INPUT_FORMATS = [name for name, own in FORMATS.items() if own.text or own.words]
 CORPUS_FORMATS = [name for name, own in FORMATS.items() if own.words and own.has_tags]
@@ -86,6 +88,23 @@ EXTENSIONS = {extension: name for name, own in FORMATS.items() for extension in 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 # Other programs' files, which we neither read nor write.
 FOREIGN = (".xls", ".xlsx", ".ods", ".doc", ".docx", ".odt", ".rtf", ".pdf", ".parquet", ".zip")
+
+
+class ReadOptions(NamedTuple):
+    """What the user has said of how to read the inputs. Each is an option of the commands."""
+
+    format: str | None = None
+    encoding: str | None = None
+    columns: str | Sequence[str] | None = None
+    column: str | None = None
+    keep: Sequence[str] | None = None
+    separator: str | None = None
+    quoting: bool | None = None
+    skip: Sequence[str] = ()
+    only: Sequence[str] = ()
+
+
+BY_RULE = ReadOptions()  # The user has said nothing.
 
 
 class Writing(NamedTuple):

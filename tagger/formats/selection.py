@@ -45,7 +45,7 @@ def _chosen(batch: Batch, sentences: Ints, words: Ints, bounds: Ints) -> Batch:
         )
     if records:
         fields = [records.fields[number] for number in owners(records.bounds)[sentences]]
-        records = Records(np.arange(len(sentences) + 1), fields)
+        records = Records(np.arange(len(sentences) + 1), fields, records.names)
     no_line = np.zeros(1, np.int64)
     block = Block("", batch.block.source, pieces=(no_line, no_line))
     return Batch(block, own, bounds, tokens=tokens, written=spans, records=records)

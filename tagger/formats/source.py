@@ -13,15 +13,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy import webencodings
 
 from tagger import limits
 from tagger.errors import InputError
-from tagger.formats.registry import extension_of
+from tagger.formats.registry import BY_RULE, ReadOptions, extension_of
 from tagger.runtime.arrays import Chars, Ints
 from tagger.text.characters import code_points
 
 BLOCK_BYTES = 1 << 18
-DEFAULT_ENCODING = "utf-8"
+OPENING = 50_000  # Characters from which a file's layout is told.
 _BYTE_ORDER_MARKS = {  # UTF-32's begins as UTF-16's does, so it comes first.
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -29,10 +30,10 @@ _BYTE_ORDER_MARKS = {  # UTF-32's begins as UTF-16's does, so it comes first.
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8-sig",
 }
-_DECLARED = re.compile(
-    rb"""\s*(?:<\?xml[^>]*encoding|(?=<).{0,1024}?<meta[^>]*charset)\s*=\s*["']?([\w-]+)""",
-    re.IGNORECASE | re.DOTALL,
-)
+_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
+# The first pattern passes over a comment.
+_META = re.compile(rb"""(?is)<!--.*?(?:-->|$)|<meta[^>]*charset\s*=\s*["']?([\w.:-]+)""")
+DECLARED_WITHIN = 1024  # Bytes, by the HTML standard.
 # All of bzip2's signature, since a text may start with "BZh".
 _PACKED = re.compile(rb"\x1f\x8b|BZh[1-9](1AY&SY|\x17rE8P\x90)|\xfd7zXZ\0|\(\xb5/\xfd")
 _LONE_RETURN = re.compile(r"\r(?=[^\n])")
@@ -43,7 +44,7 @@ class Source:
     """A file; or `data`, standing in for its bytes; or, with neither, standard input."""
 
     path: Path | None = None
-    encoding: str = DEFAULT_ENCODING
+    reading: ReadOptions = BY_RULE
     data: bytes | None = None
 
     @property
@@ -59,30 +60,23 @@ class Source:
         """Its writer may be waiting for our answer to what it has sent."""
         return self.data is None and not (self.path and self.path.is_file())
 
-    def pieces(self) -> Iterator[str]:
+    def pieces(self, format: str | None = None) -> Iterator[str]:
         """The text, in whatever amounts are ready, so that a pipe is never waited on for more."""
-        try:
-            "".encode(self.encoding)  # Also refuses codecs that are not for text, such as hex.
-        except LookupError:
-            raise InputError(f"there is no encoding called {self.encoding!r}") from None
         chunks, head = self._bytes(), b""
         for chunk in chunks:
             head += chunk
             if not any(mark.startswith(head) for mark in _BYTE_ORDER_MARKS):
                 break
-        yield from codecs.iterdecode(chain([head], chunks), self._encoding_of(head))
-
-    def _encoding_of(self, head: bytes) -> str:
-        for mark, encoding in _BYTE_ORDER_MARKS.items():
-            if head.startswith(mark):
-                return encoding
-        if self.encoding == DEFAULT_ENCODING and (declared := _DECLARED.match(head)):
-            import webencodings
-
-            found = webencodings.lookup(declared[1].decode())
-            if found and not found.name.startswith("utf-16"):  # It was just read as ASCII.
-                return str(found.codec_info.name)
-        return self.encoding
+        marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if head.startswith(mark))
+        given = next(marked, self.reading.encoding)
+        declared = None if given else _declared_encoding(head, format)
+        encoding = given or declared or "utf-8"
+        try:
+            "a".encode(encoding)  # Also refuses codecs that are not for text, such as hex.
+        except LookupError:
+            raise InputError(f"there is no encoding called {encoding!r}", self.name) from None
+        errors = "replace" if declared and format == "html" else "strict"  # As browsers do.
+        yield from codecs.iterdecode(chain([head], chunks), encoding, errors)
 
     def _bytes(self) -> Iterator[bytes]:
         with ExitStack() as files:
@@ -102,6 +96,19 @@ class Source:
                     yield data
             except Exception as error:  # Each decompressor has its own kind.
                 raise InputError(f"cut off or damaged ({error})", self.name) from None
+
+
+def _declared_encoding(head: bytes, format: str | None) -> str | None:
+    """A declaration counts only in markup, or in a corpus whose format is yet to be told."""
+    head = head[:DECLARED_WITHIN]
+    found = _XML_DECLARATION.match(head) if format in ("xml", "html", "vertical", None) else None
+    label = found[1].decode() if found else ""
+    if format == "html":
+        label = next(filter(None, _META.findall(head)), b"").decode() or label
+        known = webencodings.lookup(label)
+        if not known or known.name not in ("replacement", "x-user-defined"):
+            label = known.codec_info.name if known else ""
+    return None if label.lower().startswith(("utf-16", "utf-32")) else label  # It was just ASCII.
 
 
 @dataclass(frozen=True)

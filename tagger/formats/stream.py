@@ -7,19 +7,18 @@ from functools import partial
 from tagger.errors import InputError
 from tagger.formats.batch import Batch, Part
 from tagger.formats.layout import BLANK_LINE
-from tagger.formats.source import Block, Source, blocks
-
-OPENING = 50_000  # Characters from which a file's layout is told.
+from tagger.formats.source import OPENING, Block, Source, blocks
 
 log = logging.getLogger("tagger")
 
 
 class Stream:
-    def __init__(self, source: Source, said: set[str] | None = None) -> None:
+    def __init__(self, source: Source, format: str | None, said: set[str] | None = None) -> None:
         """`said` are the notes that other files of the same corpus have had."""
-        self.source, self.name = source, source.name
+        self.source, self.name, self.reading = source, source.name, source.reading
+        self.format = format
         self._said = set() if said is None else said
-        self._pieces, self._held = source.pieces(), ""
+        self._pieces, self._held = source.pieces(format), ""
         self._failure: UnicodeError | None = None
         self.is_exhausted = False  # The opening is all that there is.
 

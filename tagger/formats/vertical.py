@@ -1,96 +1,119 @@
-"""Vertical text, for CQPweb and Sketch Engine: a word a line, between lines of markup."""
+"""Writing vertical text, for CQPweb and Sketch Engine: a word a line, between lines of markup."""
 
-import html
 import re
+import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 
-from tagger.formats.batch import OPENS, Batch, Mark, Part, Tagged
-from tagger.formats.columns import annotations, choose, with_insertions
-from tagger.formats.json_values import as_cell
+from tagger.formats.batch import CLOSES, EMPTY, OPENS, Batch, Mark, Tagged
+from tagger.formats.cells import as_cell, distinct_names
+from tagger.formats.columns import annotations, choose, joined
 from tagger.formats.layout import among, holding, rewritten
-from tagger.formats.nesting import Nesting, as_xml, start_tag
-from tagger.formats.registry import Writing
-from tagger.formats.stream import Stream
-from tagger.formats.surveying import survey
+from tagger.formats.markup.elements import SENTENCES, TEI_ROOTS
+from tagger.formats.nesting import Nesting, as_xml, start_tag, xml_name
 from tagger.formats.writer import Writer
+from tagger.runtime.arrays import Flags
 from tagger.text.strings import Strings
 
-_ENTITY = re.compile(r"&(amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});")
+LONGEST_ID = 200  # CQPweb's limit is 255.
+BLANK_TAG = "&#95;"
 
 
-def read(stream: Stream) -> Iterator[Part]:
-    table = survey(stream, stream.opening(to_sentence_end=True), is_vertical=True)
-    table = replace(table, decode=_unescaped)
-    return stream.parts(table.cut, table.read)
+class VerticalWriter(Writer):
+    """CQPweb wants each word in just one <text>, whose id is a name that no other text has."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._nesting, self._repeats = Nesting(), Counter[str]()
+
+    def header(self) -> str:
+        """The <text> waits for the first batch, which may bring its own."""
+        self._is_new, self._depth, self._has_added = True, 0, False
+        return ""
+
+    def body(self, tagged: Tagged) -> Iterator[str]:
+        batch = tagged.batch
+        is_new, self._is_new = self._is_new, False
+        starts = _glued(batch).astype(np.intp)
+        starts[batch.firsts] = 2 if batch.records else 0
+        ends = ("\n", "\n</s>\n" if batch.records else "\n")
+        columns = [
+            choose(["", "<g/>\n", "<s>\n"], starts),
+            _escaped(batch.words),
+            *annotations(tagged, _escaped, BLANK_TAG, "\t", ends),
+        ]
+        if batch.records:
+            texts = [start_tag(self._text(0, own)) for own in batch.records.fields]
+            lines = ["</text>\n" * (n > 0) + own for n, own in enumerate([*texts, ""])]
+            return joined(columns, zip(batch.record_bounds.tolist(), lines, strict=True))
+        marks = [*batch.markup]
+        if is_new and not any(mark.name in {"text", *TEI_ROOTS} for mark in marks):
+            marks.insert(0, Mark(0, OPENS, "text"))
+        marks = self._in_texts(marks, len(batch.words))
+        return joined(columns, self._nesting.lines(marks, np.unique(batch.bounds).tolist()))
+
+    def footer(self) -> str:
+        empty = start_tag(self._text(0, {})) + "</text>\n" if self._is_new else ""
+        return empty + self._nesting.close_all()
+
+    def _in_texts(self, marks: Sequence[Mark], count: int) -> list[Mark]:
+        """With a <text> round words that are in none, and one within another renamed."""
+        result, edge, word, end = list[Mark](), 0, 0, Mark(count, EMPTY, "")
+        for mark in (*marks, end):
+            if not (mark.is_block and mark.name not in SENTENCES):
+                result.append(mark)
+                continue
+            if mark.word > word and not (self._depth or self._has_added):
+                result.insert(edge, self._text(word, {}))
+                self._has_added = True
+            if self._has_added and mark is not end:
+                result.append(Mark(mark.word, CLOSES, "text"))
+                self._has_added = False
+            if mark.name == "text":
+                self._depth = max(0, self._depth - (mark.kind == CLOSES))
+                if self._depth:
+                    mark = mark._replace(name="subtext")
+                elif mark.kind != CLOSES:
+                    mark = self._text(mark.word, mark.attributes)._replace(kind=mark.kind)
+                self._depth += mark.kind == OPENS
+            result.append(mark)
+            edge, word = len(result), mark.word
+        return result[:-1]
+
+    def _text(self, word: int, fields: Mapping[str, Any]) -> Mark:
+        """An id that had to be changed is kept as `record_id`."""
+        names = distinct_names(tuple(map(xml_name, fields)), ("source",) * self.several, "_")
+        own = dict(zip(names, map(as_cell, fields.values()), strict=True))
+        given = own.get("id") or own.get("xml_id") or PurePath(self.source).stem
+        name = stem = re.sub(r"\W", "_", given[:LONGEST_ID], flags=re.ASCII) or "text"
+        if not given.isascii():  # Names in another script would be all alike.
+            name = stem = f"{stem}_{zlib.crc32(given.encode(errors='replace')):08x}"
+        while name in self.ids:
+            self._repeats[stem] += 1
+            name = f"{stem}__{self._repeats[stem] + 1}"
+        self.ids.add(name)
+        if own.get("id", name) != name:
+            own = dict(zip(distinct_names((*own,), ("id",), "_"), own.values(), strict=True))
+        return Mark(word, OPENS, "text", {"id": name} | own | self._source())
+
+    def _source(self) -> dict[str, str]:
+        return {"source": self.source} if self.several else {}
 
 
-def _unescaped(texts: Strings) -> Strings:
-    def unescape(text: str) -> str:
-        return _ENTITY.sub(lambda found: html.unescape(found[0]), text)
-
-    return rewritten(texts, holding(texts, texts.chars == ord("&")), unescape)
+def _glued(batch: Batch) -> Flags:
+    """[word] It touches the word before. Words that are not written out, as in *du*, do not."""
+    if not batch.tokens:
+        return np.zeros(len(batch.words), bool) if batch.glued is None else batch.glued
+    tokens = batch.tokens
+    is_written = tokens.pieces.starts != tokens.spans.starts
+    return np.where(tokens.joined, is_written, ~np.roll(tokens.spaced, 1))
 
 
 def _escaped(texts: Strings) -> Strings:
     chars = texts.chars
     special = among(chars, "&<>\ufffe\uffff") | ((chars < ord(" ")) & ~among(chars, "\t\r\n"))
     return rewritten(texts, holding(texts, special), as_xml)
-
-
-class VerticalWriter(Writer):
-    def __init__(self, writing: Writing, several: bool, to_file: bool) -> None:
-        super().__init__(writing, several, to_file)
-        self._nesting, self._identifiers = Nesting(), Counter[str]()
-        self._stem, self._is_new_source = "text", True
-
-    def header(self) -> str:
-        """The <text> waits for the first batch, which may bring its own."""
-        self._stem = re.sub(r"\W", "_", PurePath(self.source).stem, flags=re.ASCII)
-        self._is_new_source = True
-        return ""
-
-    def body(self, tagged: Tagged) -> str:
-        batch, words = tagged.batch, _escaped(tagged.batch.words)
-        is_new, self._is_new_source = self._is_new_source, False
-        if batch.records:
-            columns = [choose(["", "<s>\n"], batch.flag(batch.firsts)), words]
-            columns += annotations(tagged, _escaped, "\t", ("\n", "\n</s>\n"))
-            return with_insertions(columns, batch.record_bounds, self._between_records(batch))
-        marks = [*(self._wrapping(batch.markup) if is_new else ()), *batch.markup]
-        lines = self._nesting.lines(marks, np.unique(batch.bounds).tolist())
-        columns = [words, *annotations(tagged, _escaped, "\t", ("\n", "\n"))]
-        return with_insertions(columns, np.array([*lines], np.int64), lines.values())
-
-    def footer(self) -> str:
-        empty = self._nesting.lines(self._wrapping([]), [0])[0] if self._is_new_source else ""
-        return empty + self._nesting.close_all()
-
-    def _wrapping(self, marks: Sequence[Mark]) -> list[Mark]:
-        """What goes round a source. CQPweb allows no <text> within another."""
-        if not any(mark.name in ("text", "TEI", "teiCorpus") for mark in marks):
-            return [self._text({})]
-        return [Mark(0, OPENS, "file", {"source": self.source})] if self.several else []
-
-    def _between_records(self, batch: Batch) -> list[str]:
-        assert batch.records
-        first, *others = (
-            start_tag(self._text({k.replace(":", "_"): as_cell(v) for k, v in own.items()}))
-            for own in batch.records.fields
-        )
-        return [first, *("</text>\n" + own for own in others), "</text>\n"]
-
-    def _text(self, fields: dict[str, str]) -> Mark:
-        """CQPweb wants an id of letters, digits and underscores, that no other text has."""
-        if self.several:
-            fields = {"record_source" if k == "source" else k: v for k, v in fields.items()}
-            fields["source"] = self.source
-        if "id" not in fields:
-            self._identifiers[self._stem] += 1
-            repeats = self._identifiers[self._stem]
-            fields = {"id": f"{self._stem}__{repeats}" if repeats > 1 else self._stem, **fields}
-        return Mark(0, OPENS, "text", fields)

@@ -1,18 +1,24 @@
-"""A word a line, in columns, as in TnT's, TreeTagger's and CoNLL's files and in vertical text."""
+"""A word a line, in columns: as in TnT's, TreeTagger's and CoNLL's files, and vertical text."""
 
+import csv
+import html
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from tagger.formats.batch import Batch, Mark
-from tagger.formats.cells import read_cells
-from tagger.formats.elements import mark_of
+from tagger.errors import InputError
+from tagger.formats import headings
+from tagger.formats.batch import CLOSES, EMPTY, OPENS, Batch, Mark, Part
+from tagger.formats.cells import read_cell
+from tagger.formats.headings import SAMPLE, Roles, Rows, column, is_upper
 from tagger.formats.layout import (
     Fields,
     SpacedFields,
+    after_last_blank_line,
     after_last_line,
     among,
     check_lengths,
@@ -23,113 +29,295 @@ from tagger.formats.layout import (
     starting_with,
     stripped,
 )
-from tagger.formats.roles import WORD_AND_TAG, Roles
-from tagger.formats.sentence_ends import starts_by_punctuation
+from tagger.formats.markup.elements import SENTENCES, XML_BLOCKS
+from tagger.formats.records import UNCLOSED_QUOTE, column_needed
+from tagger.formats.registry import BY_RULE, ReadOptions
 from tagger.formats.source import Block
-from tagger.layers import LEMMA, TAG, TAGSETS
+from tagger.formats.stream import Stream
+from tagger.layers import BLANK, LEMMA, TAG, TAGSETS
 from tagger.runtime.arrays import Flags
-from tagger.text.characters import is_space
+from tagger.text.characters import NEWLINE, is_space
 from tagger.text.strings import Strings
 
-TAB, TABS, SPACES = "a tab", "a run of tabs", "a run of white space"
+TAB, TABS, SPACES = "\t", "\t+", " "
 PHRASE = 5  # A cell of so many words is running text.
-DOCUMENT_START = "-DOCSTART-"
+TELLING = 6  # Rows, from which on the look of a column is a reason to refuse it.
 UNKNOWN_LEMMAS = ("<unknown>", "@card@", "@ord@")  # TreeTagger's.
-MARKUP = re.compile(r"<[^\s<>=\d][^\t]*>\s*")
-_NOTE = re.compile(r"%%(?![^\t]*\t+\S)|%% |# [^\t]*\s*$")
-_SIGN_AND_TAG = re.compile(r"(#|%%) +[^\sa-z]+(?!\S)")
+GLUE = "<g/>"
+NO_BREAKS = "it marks no sentences, so they are taken to end at sentence-final tags or punctuation"
+FINAL_TAGS = "SENT . $.".split()  # TreeTagger's, Penn's and STTS's.
+FINAL_WORDS = ". ! ? 。 ！ ？ । ؟ ։ ።".split()
+CLOSERS = "'' ) ] ” ’ » 」 』 -RRB-".split()  # As words or as tags.
+MARKUP = re.compile(r"<(/?)([^\s<>=\d/][^\s/>]*+)([^\t]*?)(/?)>")
+# Between spaces, `# #` is a word and its tag.
+NOTE = re.compile(r"(?!(#|%%) [^\sa-z]+( \S+){,2}$)(%%(?!\S*\t+\S)|# [^\t]*$)")
+_DOCUMENT_START = re.compile(r"-DOCSTART-(\s+-X-| O)(?!\S)")
+_ATTRIBUTE = re.compile(r"""(?<=\s)([^\s=]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|(\S+))""")
+_ENTITY = re.compile(r"&(amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});")
+_SENTENCE_TAG = re.compile(rf"</?({'|'.join(SENTENCES)})[ >]")
+
+
+def read(stream: Stream) -> Iterator[Part]:
+    opening = stream.opening(to_sentence_end=True)
+    try:
+        table = table_of(opening, stream.format or "tsv", stream.reading)
+    except InputError as error:
+        raise stream.error(str(error)) from None
+    if table.roles.unread:
+        stream.note(table.roles.note)
+    if not table.has_breaks and table.finds_sentences(Block(opening, stream.name)):
+        stream.note(NO_BREAKS)
+    return stream.parts(table.cut, table.read)
+
+
+def table_of(opening: str, format: str, reading: ReadOptions = BY_RULE) -> WordTable:
+    """How a file that starts so is laid out. It is decided once, by the rules of the manual."""
+    lines, is_vertical = opening.split("\n"), format == "vertical"
+    separator = reading.separator or (TAB if is_vertical else separator_of(lines, format))
+    ends, rows = _sample(lines, separator)
+    place = None if is_vertical else headings.find_heading(rows, headings.names_columns)
+    heading, above, rows = ([], 0, rows) if place is None else _below(place, ends, rows)
+    if separator == TAB and not (heading or is_vertical) and _has_runs_of_tabs(rows):
+        separator, rows = TABS, [[*filter(None, row)] for row in rows]
+    if reading.columns:
+        roles = headings.by_option(reading.columns, rows)[0]
+    elif heading:
+        roles = headings.by_name(heading, rows)
+        if heading[roles.word].lower() == "text" and _has_texts(rows, [roles.word]):
+            raise InputError(column_needed(heading))
+    else:
+        roles = _unheaded(rows, is_vertical)
+    is_numbered = roles.sentence or roles.counter is not None
+    return WordTable(
+        roles,
+        separator,
+        lines[above - 1].strip() if heading else "",
+        above,
+        # Only the columns of a user's records, in our own output, hold tabs and line ends.
+        is_quoted=separator in ",;|" or headings.our_columns_start(heading) > 0,
+        is_vertical=is_vertical,
+        has_markup=is_vertical or all(len(row) > 1 for row in rows),  # Or <b> may be a word.
+        has_breaks=bool(not rows or is_numbered or _has_breaks(lines[above:], separator)),
+    )
+
+
+def separator_of(lines: Sequence[str], format: str) -> str:
+    """The one that gives a heading; or a tab, if there is any; or one that is in every row."""
+    separators = dict.fromkeys([*"," * (format == "csv"), TAB, *",;|", SPACES])
+    lines, samples = lines[: headings.HEADING_WITHIN], {}
+    for own in separators:
+        samples[own] = _sample(lines, own)[1]
+        if headings.find_heading(samples[own], headings.names_columns) is not None:
+            return own
+        if own == TAB and any(len(row) > 1 for row in samples[own]):
+            return own
+    in_every_row = (own for own, rows in samples.items() if all(len(row) > 1 for row in rows))
+    return next(in_every_row, next(iter(separators)))
+
+
+def _sample(lines: Sequence[str], separator: str) -> tuple[list[int], list[list[str]]]:
+    """The first rows that hold a word or a heading, and the line on which each ends."""
+    kept = ("" if is_apart(line.strip()) else line for line in lines)
+    reader = csv.reader(
+        (" ".join(line.split()) for line in kept) if separator == SPACES else kept,
+        delimiter=separator,
+        skipinitialspace=separator in ",;|",
+        quoting=csv.QUOTE_MINIMAL if separator in ",;|" else csv.QUOTE_NONE,
+    )
+    ends, rows = list[int](), list[list[str]]()
+    for row in islice(reader, 2 * SAMPLE):
+        cells = [*map(read_cell, row)]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells and len(rows) < SAMPLE:
+            ends.append(reader.line_num)
+            rows.append(cells)
+    return ends, rows
+
+
+def _below(
+    place: int, ends: list[int], rows: list[list[str]]
+) -> tuple[list[str], int, list[list[str]]]:
+    return rows[place], ends[place], [row for row in rows[place + 1 :] if row != rows[place]]
+
+
+def is_apart(line: str) -> bool:
+    """Whether it is markup or a note."""
+    return bool(MARKUP.fullmatch(line) or NOTE.match(line) or _DOCUMENT_START.match(line))
+
+
+def _has_runs_of_tabs(rows: Rows) -> bool:
+    """TnT lines its tags up with as many tabs as it takes."""
+    filled = {len([*filter(None, row)]) for row in rows}
+    return len(filled - {1}) == 1 and any("" in row and row[0] for row in rows)
+
+
+def _has_breaks(lines: Sequence[str], separator: str) -> bool:
+    """Blank lines at the end of a file part nothing, but one may follow a single sentence."""
+    is_empty = re.compile(rf'(?:\s|""|[{separator[0]}])*+').fullmatch
+    outline = "".join("-" if is_empty(line) else "w" for line in lines[: 2 * SAMPLE])
+    if re.search(f"w-+w|^w{{1,{SAMPLE}}}--$", outline) or any(map(_SENTENCE_TAG.match, lines)):
+        return True
+    return any(map(is_empty, lines[2 * SAMPLE : -SAMPLE]))
+
+
+def _unheaded(rows: Rows, is_vertical: bool) -> Roles:
+    """By position, unless that would plainly be wrong."""
+    if is_vertical or not rows:
+        return headings.by_position(rows, not is_vertical, is_vertical)
+    ends_sentence = any(" " in own and own[-1] in ".!?" for own in column(rows, 1))
+    if ends_sentence or _has_texts(rows, range(len(rows[0]))):
+        raise InputError(column_needed(rows[0]))
+    if headings.called(TAG, rows[0]) and headings.called(headings.SENTENCE, rows[0]):
+        raise InputError(f"the heading {' '.join(rows[0])!r} names no column of words")
+    if (roles := headings.by_position(rows)) is headings.CONLL_X:
+        return roles
+    words, tags = column(rows, roles.word), column(rows, roles.layers[TAG])
+    are_ids = all(re.search(r"\d", word) for word in words[len(words) > 2 :])
+    if are_ids and len(set(tags)) == len(tags) and not is_upper(tags):
+        raise InputError(column_needed(rows[0]))
+    if len(rows) > TELLING and all(tags):
+        if is_upper(tags[1:]) and not is_upper(tags[:1]):
+            cause = f"the first row, {' '.join(rows[0])!r}, looks like a heading of unknown names"
+            raise InputError(f"{cause}. Call them word and tag; or if it is data, use --columns")
+        variety = len(set(tags)) / len(set(words))
+        if (variety > 1 and is_upper(words) > is_upper(tags)) or variety > TELLING / 2:
+            cause = "the first column looks like tags, and the second like words"
+            raise InputError(f"{cause}. If so, use --columns tag,word")
+    return roles
+
+
+def _has_texts(rows: Rows, places: Iterable[int]) -> bool:
+    """Some languages have words of several syllables, but few are long and most are not."""
+    for cells in (column(rows, place) for place in places):
+        spaced = [cell for cell in cells if " " in cell]
+        phrases = sum(cell[-1] in ".!?" or cell.count(" ") + 1 >= PHRASE for cell in spaced)
+        if phrases >= len(cells) / PHRASE > 0 or len(set(spaced)) > max(1, len(cells) / 2):
+            return True
+    return False
 
 
 class _Lines(NamedTuple):
-    """A block's lines, sorted by kind."""
+    """A block's rows, sorted by kind."""
 
     lines: Strings
     fields: Fields | SpacedFields
     is_word: Flags
     is_break: Flags
+    is_glue: Flags
     marks: list[Mark]
 
 
 @dataclass(frozen=True)
 class WordTable:
-    """How one file is laid out, which `surveying` works out. It reads each of its blocks."""
+    """How one file is laid out. It reads each of the file's blocks."""
 
-    roles: Roles = WORD_AND_TAG
-    separator: str = TAB
-    heading: Sequence[str] = ()
-    first_line: int = 1  # The first below any heading.
-    has_markup: bool = False
-    has_breaks: bool = True  # Or else sentences are found by their punctuation.
-    decode: Callable[[Strings], Strings] = read_cells
+    roles: Roles
+    separator: str
+    heading: str  # As it is written.
+    above: int  # Lines, down to the heading.
+    is_quoted: bool  # A cell in quotation marks may hold separators and line ends.
+    is_vertical: bool
+    has_markup: bool
+    has_breaks: bool  # Or else sentences are found by their punctuation.
+
+    def finds_sentences(self, block: Block) -> bool:
+        return bool(self._sentence_starts(self._sorted(block, is_whole=False)).sum() > 1)
 
     def cut(self, block: Block) -> int:
+        if not (self.is_quoted or (self.heading and self.roles.sentence)):
+            if end := after_last_blank_line(block):
+                return end
+            if self.has_markup and (end := block.text.rfind("\n</s>\n") + 1):
+                return end + len("</s>\n")
         if not (end := after_last_line(block)):
             return 0
-        found = self._sorted(replace(block, text=block.text[:end]))
-        rows = np.flatnonzero(found.is_word)
-        starts = rows[self._sentence_starts(found)][1:]
-        ends = np.flatnonzero(found.is_break) + 1
-        line = max(starts.max(initial=0), ends.max(initial=0))
-        return int(np.append(found.lines.starts, end)[line])
+        found = self._sorted(replace(block, text=block.text[:end]), is_whole=False)
+        starts = np.flatnonzero(found.is_word)[self._sentence_starts(found)][1:]
+        lines = np.append(starts, np.flatnonzero(found.is_break) + 1)
+        whole = len(found.lines) - 2 * self.is_quoted  # The last row may end inside quotes.
+        return int(np.append(found.lines.starts, end)[lines[lines <= whole].max(initial=0)])
 
     def read(self, block: Block) -> Batch:
-        found = self._sorted(block)
+        found = self._sorted(block, is_whole=True)
         written, lines = self._cells(found, self.roles.word), found.lines[found.is_word]
         refuse(block, lines, written.lengths == 0, "no word in {}")
         check_lengths(block, written)
         given = {layer: self._cells(found, place) for layer, place in self.roles.layers.items()}
         for tags in (given[layer] for layer in (TAG, *TAGSETS) if layer in given):
-            _refuse_as_tags(block, tags)
-            _refuse_split_cells(block, written, tags)
-        given = {layer: self.decode(cells) for layer, cells in given.items()}
-        if LEMMA in given:
-            unknown = np.logical_or.reduce([*map(given[LEMMA].equal_to, UNKNOWN_LEMMAS)])
-            given[LEMMA] = rewritten(given[LEMMA], unknown, lambda _: "")
+            _refuse_as_tags(block, written, tags)
+        for layer, blanks in ((TAG, [BLANK]), (LEMMA, UNKNOWN_LEMMAS)):
+            if layer in given:
+                is_blank = np.logical_or.reduce([*map(given[layer].equal_to, blanks)])
+                given[layer] = _emptied(given[layer], is_blank)
         bounds = np.append(np.flatnonzero(self._sentence_starts(found)), len(written))
-        words = self.decode(written)
-        return Batch(block, words, bounds, given, written=written, markup=found.marks)
+        glued = np.diff(np.cumsum(found.is_glue)[found.is_word], prepend=0) > 0
+        given = {layer: self._decoded(cells) for layer, cells in given.items()}
+        words = self._decoded(written)
+        return Batch(block, words, bounds, given, written=written, markup=found.marks, glued=glued)
+
+    def _decoded(self, cells: Strings) -> Strings:
+        if self.is_vertical:
+            return rewritten(cells, holding(cells, cells.chars == ord("&")), _unescaped)
+        doubtful = starting_with(cells, "\"'") & (cells.lengths > 2)
+        return rewritten(cells, doubtful, lambda cell: re.sub(r"[\t\r\n]", " ", read_cell(cell)))
 
     def _cells(self, found: _Lines, place: int) -> Strings:
         cells = stripped(found.fields[place][found.is_word])
-        return cells if place == self.roles.word else _without_empty_quotes(cells)
+        is_as_written = place == self.roles.word or self.is_vertical
+        return cells if is_as_written else _emptied(cells, cells.equal_to('""'))
 
-    def _sorted(self, block: Block) -> _Lines:
-        lines = lines_of(block)
-        fields, whole = self._fields(lines), stripped(lines)
-        words = stripped(fields[self.roles.word])
-        is_empty = self._hold_nothing(fields, whole)
-        is_word = ~is_empty & (np.arange(len(lines)) >= self.first_line - block.first_line)
-        is_break = is_empty & (not (self.heading and self.roles.sentence))
-        apart = words.equal_to(DOCUMENT_START)
+    def _sorted(self, block: Block, is_whole: bool) -> _Lines:
+        lines, fields = self._split(block, is_whole)
+        whole = stripped(lines)
+        is_empty = whole.lengths == 0
+        # Under a heading, a row may name a record or a sentence and yet have no word.
+        maybe = np.flatnonzero(~is_empty if self.heading else starting_with(whole, '",;|'))
+        for place in (self.roles.word, *self.roles.layers.values()):
+            cells = stripped(fields[place][maybe])
+            maybe = maybe[(cells.lengths == 0) | cells.equal_to('""')] if len(maybe) else maybe
+        is_empty[maybe] = not self.is_vertical
+        is_glue = whole.equal_to(GLUE) & self.has_markup
+        is_word, is_break = ~is_empty & ~is_glue, is_empty & (not self._has_sentence_ids)
+        if (above := self.above - block.first_line + 1) > 0:
+            rest = "".join(block.text.split("\n", above)[above:])
+            is_word &= lines.starts >= len(block.text) - len(rest)
         if self.heading:  # Files that were joined end to end have it again.
-            same = (stripped(fields[n]).equal_to(name) for n, name in enumerate(self.heading))
-            apart |= np.logical_and.reduce(list(same))
-        is_word, is_break = is_word & ~apart, is_break | apart
-        doubtful = np.flatnonzero(starting_with(whole, "%#<" if self.has_markup else "%#"))
-        marks = {}
-        for line, text in zip(doubtful.tolist(), whole[doubtful].tolist(), strict=True):
-            if MARKUP.fullmatch(text) or is_note(text, self.separator):
-                is_word[line] = is_break[line] = False
-                if mark := mark_of(text):
-                    marks[line], is_break[line] = mark, mark.is_block
-        before = np.cumsum(is_word)[list(marks)].tolist()
-        placed = [Mark(word, *mark[1:]) for word, mark in zip(before, marks.values(), strict=True)]
-        return _Lines(lines, fields, is_word, is_break, placed)
+            again = whole.equal_to(self.heading) | whole.equal_to(f"\ufeff{self.heading}")
+            is_word, is_break = is_word & ~again, is_break | again
+        doubtful = np.flatnonzero(is_word & starting_with(whole, "%#-" + "<" * self.has_markup))
+        distinct, choices = whole[doubtful].distinct()
+        texts = distinct.tolist()
+        marks = [*map(_mark_of, texts)]
+        is_word[doubtful] = ~np.array([*map(is_apart, texts)], bool)[choices]
+        breaks = [
+            mark.is_block if mark else bool(_DOCUMENT_START.match(text))
+            for text, mark in zip(texts, marks, strict=True)
+        ]
+        is_break[doubtful] = np.array(breaks, bool)[choices]
+        pairs = zip(np.cumsum(is_word)[doubtful].tolist(), choices.tolist(), strict=True)
+        placed = [Mark(word, *mark[1:]) for word, n in pairs if (mark := marks[n])]
+        return _Lines(lines, fields, is_word, is_break, is_glue, placed)
 
-    def _fields(self, lines: Strings) -> Fields | SpacedFields:
-        if self.separator == TAB:
-            return Fields(lines)
-        chars = lines.chars
-        return SpacedFields(lines, among(chars, "\t\r\n" if self.separator == TABS else " \t\r\n"))
+    @property
+    def _has_sentence_ids(self) -> bool:
+        return bool(self.heading and self.roles.sentence)
 
-    def _hold_nothing(self, fields: Fields | SpacedFields, whole: Strings) -> Flags:
-        """Under a heading, a row may name a record or a sentence and yet have no word."""
-        places = [self.roles.word, *self.roles.layers.values()]
-        cells = [_without_empty_quotes(stripped(fields[place])) for place in places]
-        is_empty: Flags = np.logical_and.reduce([own.lengths == 0 for own in cells])
-        if not self.heading:
-            is_empty &= (whole.lengths == 0) | starting_with(whole, '"')
-        return is_empty
+    def _split(self, block: Block, is_whole: bool) -> tuple[Strings, Fields | SpacedFields]:
+        chars, separator = block.chars, self.separator
+        if separator in (TABS, SPACES):
+            lines = lines_of(block)
+            return lines, SpacedFields(lines, among(chars, "\t\r\n" + separator.strip("+")))
+        is_bare: Flags | bool = True
+        if self.is_quoted:
+            is_bare = np.ones(len(chars), bool)
+            cell = rf'"(?<![^{separator}\n ]")(?:[^"]|"")*+("(?= *+(?:[{separator}\r\n]|\Z)))?'
+            for found in re.finditer(cell, block.text):
+                if is_whole and not found[1]:
+                    raise block.error(found.start(), UNCLOSED_QUOTE)
+                is_bare[found.start() : found.end()] = False
+        lines = lines_of(block, (chars == NEWLINE) & is_bare)
+        return lines, Fields(lines, (chars == ord(separator)) & is_bare)
 
     def _sentence_starts(self, found: _Lines) -> Flags:
         """[word]"""
@@ -140,37 +328,53 @@ class WordTable:
             filled = np.flatnonzero(cells.lengths)
             starts[filled[np.diff(cells[filled].keys(), prepend=0) != 0]] = True
         if self.roles.counter is not None:
-            cells = self._cells(found, self.roles.counter)
+            cells = self._decoded(self._cells(found, self.roles.counter))
             is_zero = cells.equal_to("0")
             starts |= is_zero | (cells.equal_to("1") & ~np.append(False, is_zero)[:-1])
         if not self.has_breaks:
-            tag = self.roles.layers.get(TAG, self.roles.word)
-            words, tags = self._cells(found, self.roles.word), self._cells(found, tag)
-            starts |= starts_by_punctuation(words, tags)
+            places = self.roles.word, self.roles.layers.get(TAG, self.roles.word)
+            starts |= starts_by_punctuation(*(self._decoded(self._cells(found, n)) for n in places))
         return starts
 
 
-def is_note(line: str, separator: str) -> bool:
-    """Between spaces, `# #` is a word and its tag."""
-    return bool(_NOTE.match(line)) and not (separator == SPACES and _SIGN_AND_TAG.match(line))
+def starts_by_punctuation(words: Strings, tags: Strings) -> Flags:
+    """[word] It is the first after a full stop or the like, and what closes with that."""
+
+    def any_of(strings: Strings, texts: list[str]) -> Flags:
+        return np.isin(strings.keys(), Strings.of(texts).keys())
+
+    is_final = any_of(tags, FINAL_TAGS) | any_of(words, FINAL_WORDS)
+    telling = np.flatnonzero(is_final | ~(any_of(words, CLOSERS) | any_of(tags, CLOSERS)))
+    starts = np.zeros(len(words), bool)
+    starts[telling[1:]] = is_final[telling[:-1]] & ~is_final[telling[1:]]
+    return starts
 
 
-def _refuse_as_tags(block: Block, cells: Strings) -> None:
-    long = cells[cells.lengths > 2 * PHRASE]
+def _mark_of(line: str) -> Mark | None:
+    """None, unless it is a tag. A comment or a declaration is none."""
+    if not (found := MARKUP.fullmatch(line)) or found[2][0] in "!?":
+        return None
+    closes, name, written, is_empty = found.groups()
+    attributes = {key: _unescaped("".join(value)) for key, *value in _ATTRIBUTE.findall(written)}
+    kind = CLOSES if closes else EMPTY if is_empty else OPENS
+    return Mark(0, kind, name.lower(), attributes, name.lower() in XML_BLOCKS)
+
+
+def _unescaped(text: str) -> str:
+    return _ENTITY.sub(lambda found: html.unescape(found[0]), text)
+
+
+def _emptied(cells: Strings, chosen: Flags) -> Strings:
+    return Strings(cells.chars, cells.starts, np.where(chosen, cells.starts, cells.ends))
+
+
+def _refuse_as_tags(block: Block, words: Strings, tags: Strings) -> None:
+    long = tags[tags.lengths > 2 * PHRASE]
     long = long[holding(long, is_space(long.chars))] if len(long) else long
     is_phrase = np.array([len(cell.split()) >= PHRASE for cell in long.tolist()], bool)
     refuse(block, long, is_phrase, "{} is running text, not a tag; see --column")
-
-
-def _refuse_split_cells(block: Block, words: Strings, tags: Strings) -> None:
-    """A spreadsheet puts quotes round a cell that holds a tab."""
+    # A spreadsheet puts quotes round a cell that holds a tab.
     rows = np.flatnonzero(starting_with(words, '"') & (words.lengths > 1))
     pairs = zip(words[rows].tolist(), tags[rows].tolist(), strict=True)
     wrong = [word[-1] != '"' and tag.endswith('"') and tag[0] != '"' for word, tag in pairs]
     refuse(block, words[rows], np.array(wrong, bool), "the word that starts {} holds a tab")
-
-
-def _without_empty_quotes(cells: Strings) -> Strings:
-    return Strings(
-        cells.chars, cells.starts, np.where(cells.equal_to('""'), cells.starts, cells.ends)
-    )

@@ -1,6 +1,6 @@
 """What the writers share. Each writes one stream, and is called in the stream's order."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from tagger.formats.batch import Batch, Tagged
 from tagger.formats.registry import DETAILS, FORMATS, Writing, code
@@ -9,8 +9,8 @@ from tagger.formats.registry import DETAILS, FORMATS, Writing, code
 class Writer:
     """A format gives `body`, and whichever of the other three texts it has."""
 
-    def __init__(self, writing: Writing, several: bool, to_file: bool) -> None:
-        self.writing, self.several, self.to_file = writing, several, to_file
+    def __init__(self, writing: Writing, several: bool, to_file: bool, ids: set[str]) -> None:
+        self.writing, self.several, self.to_file, self.ids = writing, several, to_file, ids
         self.source = ""
         self.sentences = 0  # Those with words that are written so far, from all sources.
 
@@ -18,7 +18,8 @@ class Writer:
         """Before each source."""
         return ""
 
-    def body(self, tagged: Tagged) -> str:
+    def body(self, tagged: Tagged) -> Iterator[str]:
+        """In pieces, since a batch's output may be far larger than its input."""
         raise NotImplementedError
 
     def footer(self) -> str:
@@ -33,10 +34,9 @@ class Writer:
         self.source = source
         return _encoded(self.header())
 
-    def write(self, tagged: Tagged) -> bytes:
-        text = self.body(tagged)
+    def write(self, tagged: Tagged) -> Iterator[bytes]:
+        yield from map(_encoded, self.body(tagged))
         self.sentences += len(tagged.batch.firsts)
-        return _encoded(text)
 
     def end(self) -> bytes:
         return _encoded(self.footer())
@@ -45,10 +45,15 @@ class Writer:
         return _encoded(self.ending())
 
 
-def open_writer(writing: Writing, several: bool = False, to_file: bool = False) -> Writer:
-    """With `several` sources in the stream, a format that has room names each."""
-    writer: Writer = code(FORMATS[writing.format].writer)(writing, several, to_file)
-    return writer
+def open_writer(
+    writing: Writing, several: bool = False, to_file: bool = False, ids: set[str] | None = None
+) -> Writer:
+    """With `several` sources in the stream, a format that has room names each.
+
+    `ids` are those that texts have been given in the run's other streams.
+    """
+    kind: type[Writer] = code(FORMATS[writing.format].writer)
+    return kind(writing, several, to_file, set() if ids is None else ids)
 
 
 def layers_for(writing: Writing, batch: Batch, available: Collection[str]) -> list[str]:

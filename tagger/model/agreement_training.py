@@ -55,7 +55,7 @@ def estimate_agreement(counts: Counts, tags: TagSet, state_counts: Floats) -> Ag
     moves = sum_by_index(groups[b] * group_count + groups[c], times, group_count**2)
     moves = moves.reshape(group_count, -1)
     moves = normalise(moves + GROUP_SMOOTHING * normalise(moves.sum(axis=0) + UNSEEN_COUNT))
-    norms = np.log(moves[groups]) - _log_totals(tags, scores * step, biases)
+    norms = np.log(moves[groups]) - _log_totals(tags, scores, step, biases)
     own_tags = tag_of(np.arange(len(state_counts)))
     by_case = np.log(state_counts / sum_by_index(own_tags, state_counts)[own_tags])
     return Agreement(tags, groups, scores, step, biases[own_tags] + by_case, norms)
@@ -73,7 +73,7 @@ def _features(tags: TagSet, groups: Ints, b: Ints, following: Ints) -> tuple[Int
     return offsets(1 + 2 * lengths), mixed(keys[np.argsort(own, kind="stable")], SEED)
 
 
-def _log_totals(tags: TagSet, scores: Array, biases: Floats) -> Floats:
+def _log_totals(tags: TagSet, scores: Array, step: float, biases: Floats) -> Floats:
     """[b's tag, group] Of the softmax over the group's tags."""
     has_part = np.zeros((len(biases), scores.shape[2]), np.float32)
     has_part[owners(tags.part_bounds), tags.parts] = 1
@@ -82,6 +82,8 @@ def _log_totals(tags: TagSet, scores: Array, biases: Floats) -> Floats:
         own = slice(*tags.group_bounds[group : group + 2])
         for first in range(0, len(scores), ROWS_AT_ONCE):
             rows = slice(first, first + ROWS_AT_ONCE)
-            weights = np.exp(scores[rows, group] @ has_part[own].T + biases[own])
+            # Sums of small whole numbers are exact, in whatever order BLAS's threads add them.
+            sums = scores[rows, group].astype(np.float32) @ has_part[own].T
+            weights = np.exp(sums * np.float64(step) + biases[own])
             totals[rows, group] = np.log(weights.sum(axis=1))
     return totals

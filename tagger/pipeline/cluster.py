@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from tagger import __version__
 from tagger.errors import TaggerError
 from tagger.formats.source import Source
-from tagger.pipeline.ledger import Recipes, checksum
 from tagger.pipeline.outputs import FileForEach
 from tagger.pipeline.streaming import Job, tag_sources
 from tagger.runtime import dask
 from tagger.runtime.files import remove_partials
+from tagger.runtime.guard import RECIPES, Manifest, checksum
 from tagger.runtime.progress import progress_bar
 
 log = logging.getLogger("tagger")
@@ -56,7 +56,7 @@ def tag_on_cluster(
     finished: Callable[[Path], object],
 ) -> list[Exception]:
     """Returns what was wrong with each bad source. The workers must see the same paths as we do."""
-    recipes, failures, skipped = Recipes(), dict[_Task, Exception](), 0
+    recipes, failures, skipped = Manifest(RECIPES), dict[_Task, Exception](), 0
     said: set[str] = set()
     with (
         dask.connected(scheduler) as client,
@@ -91,14 +91,14 @@ def tag_on_cluster(
 
 
 def _tasks(
-    job: Job, sources: Sequence[Source], targets: Sequence[Path], recipes: Recipes
+    job: Job, sources: Sequence[Source], targets: Sequence[Path], recipes: Manifest
 ) -> list[_Task]:
     annotator, tasks = job.annotator, []
     options = [getattr(job, field.name) for field in fields(job) if field.name != "annotator"]
     model = hashlib.sha256(annotator.model.to_bytes()).hexdigest()
     shared = _digest(__version__, model, annotator.tagset, annotator.lexicon, options)
     for source, target in zip(sources, targets, strict=True):
-        method, earlier = _digest(shared, source.name, source.encoding), recipes.get(target)
+        method, earlier = _digest(shared, source.name, source.reading), recipes.get(target)
         if earlier and not earlier.startswith(method):
             # At once, for we may be killed after a worker has replaced the file.
             recipes.set(target, earlier := None)

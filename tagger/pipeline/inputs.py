@@ -4,46 +4,48 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
-from tagger.corpora.folders import Listing, list_texts
+from tagger.corpora.folders import OWN_OUTPUT, Listing, list_texts
 from tagger.errors import InputError
-from tagger.formats.registry import COMPRESSED
+from tagger.formats.registry import COMPRESSED, ReadOptions
 from tagger.formats.source import Source
-from tagger.pipeline.guard import Input
-from tagger.pipeline.ledger import Ledger, checksum
-from tagger.runtime.files import folders_above, identity
+from tagger.runtime.files import Identity, folders_above, identity
+from tagger.runtime.guard import OUTPUTS, Input, Manifest, checksum, is_output
 
 STANDARD_INPUT = Path("-")
-# In an input folder: the checksums of the outputs inside it. An edited one is the user's own.
-OWN_OUTPUTS = ".tagger-outputs"
-EARLIER_OUTPUT = "the output of an earlier run"
 
 
 class Inputs:
     """Some text, or else files and folders, or else standard input."""
 
-    def __init__(self, paths: Sequence[Path], encoding: str, text: str | None = None) -> None:
-        self.roots, self.encoding = paths, encoding
+    def __init__(
+        self, paths: Sequence[Path], reading: ReadOptions, text: str | None, folder: Path | None
+    ) -> None:
+        """`folder` is where the outputs go, if each input has its own."""
+        self.roots, self._earlier = paths, Manifest(OUTPUTS)
         self.sources: list[Source] = []
         self.failures: list[Exception] = []  # What could not even be listed.
-        self._folders: list[tuple[Listing, Ledger]] = []
-        self._folders_round = cache(lambda folder: {identity(folder), *folders_above(folder)})
+        self._folders: set[Identity | None] = set()  # Those that hold inputs.
         if text is not None:
-            self.sources.append(Source(data=text.encode()))
+            self.sources.append(Source(None, reading._replace(encoding="utf-8"), text.encode()))
             return
+        # Files that are named there may come from a wildcard, as in `tag d/* -o d` run again.
+        there = identity(folder)
+        beside = [path for path in paths if there and identity(path.parent) == there]
+        outputs = {path: OWN_OUTPUT for path in beside if is_output(path, self._earlier)}
+        if folder and any(map(os.path.isfile, beside)) and len(outputs) < len(paths):
+            self._folders.add(there)
+            Listing(folder, left_out={folder / path.name: OWN_OUTPUT for path in outputs}).report()
+            paths = [path for path in paths if path not in outputs]
         for path in paths or [STANDARD_INPUT]:
             if path != STANDARD_INPUT:
-                self._add(list_texts(path))
+                self._add(list_texts(path, self._earlier), reading)
             elif sys.stdin is None:
                 raise InputError("standard input is closed; name a file, or use --text")
             else:
-                self.sources.append(Source(None, encoding))
-
-    @property
-    def are_many(self) -> bool:
-        return len(self.roots) > 1 or bool(self._folders)
+                self.sources.append(Source(None, reading))
 
     @property
     def files(self) -> list[Input]:
@@ -57,43 +59,17 @@ class Inputs:
         sizes = [path.stat().st_size for path in plain if path.is_file()]
         return sum(sizes) if len(sizes) == len(paths) else None
 
-    def expect_outputs_in(self, folder: Path) -> None:
-        """Files named in it may come from a wildcard, as in `tag d/* -o d`, run a second time."""
-        own = identity(folder)
-        if own and any(identity(root.parent) == own and root.is_file() for root in self.roots):
-            listing, ledger = Listing(folder, folders={own}), Ledger(folder / OWN_OUTPUTS)
-            self._folders.append((listing, ledger))
-            earlier = {root for root in self.roots if _is_unchanged(root, ledger.get(root))}
-            if len(earlier) < len(self.sources):  # If it names nothing else, they are meant.
-                self.sources = [source for source in self.sources if source.path not in earlier]
-                listing.left_out = {folder / root.name: EARLIER_OUTPUT for root in earlier}
-                listing.report()
-
     def remember(self, output: Path) -> None:
         """If this finished output lies among the inputs, keep later runs from reading it."""
-        for listing, ledger in self._folders:
-            if listing.folders & self._folders_round(output.parent) and output.is_file():
-                with suppress(OSError):  # The output is no worse for a read-only input folder.
-                    ledger.set(output, checksum(output))
+        if self._folders and self._folders & folders_above(output) and output.is_file():
+            with suppress(OSError):  # The output is no worse for a read-only folder.
+                self._earlier.set(output, checksum(output))
 
-    def _add(self, listing: Listing) -> None:
-        self.failures += listing.failures
-        if not os.path.isdir(listing.root):
-            self.sources += [Source(file, self.encoding) for file in listing.files]
-            return
-        ledger = Ledger(listing.root / OWN_OUTPUTS)
-        self._folders.append((listing, ledger))
-        for file in listing.files:
-            if _is_unchanged(file, ledger.get(file)):
-                listing.left_out[file] = EARLIER_OUTPUT
-            else:
-                # An empty file stays so for us, even if `| tee` fills it with our output.
-                data = None if file.stat().st_size else b""
-                self.sources.append(Source(file, self.encoding, data))
+    def _add(self, listing: Listing, reading: ReadOptions) -> None:
         listing.report()
-
-
-def _is_unchanged(file: Path, earlier_checksum: str | None) -> bool:
-    with suppress(OSError):
-        return earlier_checksum is not None and earlier_checksum == checksum(file)
-    return False
+        self.failures += listing.failures
+        self._folders |= listing.folders
+        for file in listing.files:
+            # A folder's empty file stays so for us, even if `| tee` fills it with our output.
+            is_empty = listing.folders and not file.stat().st_size
+            self.sources.append(Source(file, reading, b"" if is_empty else None))

@@ -29,16 +29,22 @@ class OneStream:
     """`names` are the sources'. The first that is bad stops the run."""
 
     def __init__(
-        self, stream: IO[bytes], writing: Writing, names: Sequence[str], to_file: bool
+        self,
+        stream: IO[bytes],
+        writing: Writing,
+        names: Sequence[str],
+        to_file: bool,
+        ids: set[str] | None = None,
     ) -> None:
         self._stream, self._names = stream, names
-        self._writer = open_writer(writing, several=len(names) > 1, to_file=to_file)
+        self._writer = open_writer(writing, len(names) > 1, to_file, ids)
 
     def begin(self, source: int) -> None:
         self._put(self._writer.begin(self._names[source]))
 
     def write(self, tagged: Tagged) -> None:
-        self._put(self._writer.write(tagged))
+        for piece in self._writer.write(tagged):
+            self._put(piece)
 
     def end(self) -> None:
         self._put(self._writer.end())
@@ -72,6 +78,7 @@ class FileForEach:
         self._targets, self._writing, self._names = targets, writing, names
         self._finished, self._durable, self._open = finished, durable, ExitStack()
         self.failures: list[Exception] = []
+        self._ids: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -84,7 +91,7 @@ class FileForEach:
         if not self._target.parent.is_dir():
             self._target.parent.mkdir(parents=True, exist_ok=True)
         stream = self._open.enter_context(output_file(self._target, self._durable))
-        self._current = OneStream(stream, self._writing, [self._names[source]], to_file=True)
+        self._current = OneStream(stream, self._writing, [self._names[source]], True, self._ids)
         self._current.begin(0)
 
     def write(self, tagged: Tagged) -> None:

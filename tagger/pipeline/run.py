@@ -10,12 +10,11 @@ from pathlib import Path
 from tagger.errors import TaggerError, describe
 from tagger.formats.registry import FORMATS
 from tagger.formats.source import Source
-from tagger.pipeline.guard import Input, check_folder, check_output, keep_inputs
 from tagger.pipeline.inputs import Inputs
-from tagger.pipeline.ledger import Recipes
 from tagger.pipeline.outputs import FileForEach, OneStream, output_file
 from tagger.pipeline.streaming import SMALL_PART, Job, tag_sources
 from tagger.pipeline.targets import Destination, targets_in
+from tagger.runtime.guard import RECIPES, Input, Manifest, check_folder, check_output, keep_inputs
 from tagger.runtime.progress import progress_bar
 
 
@@ -37,8 +36,6 @@ class Run:
         elif not (file or folder):
             raise TaggerError("--scheduler needs -o, where the workers will write")
         else:
-            if folder:
-                self.inputs.expect_outputs_in(folder)
             sources = self._distinct_files()
             self._to_files(sources, self._targets(sources, destination), scheduler)
 
@@ -49,7 +46,7 @@ class Run:
         check_output(file, [*inputs.files, *self.other_inputs], prints=file is None)
         names, show = [own.name for own in inputs.sources], bool(file) or not sys.stdout.isatty()
         if file:
-            Recipes().set(file, None)
+            Manifest(RECIPES).set(file, None)
         with (
             output_file(file) if file else nullcontext(sys.stdout.buffer) as stream,
             progress_bar("Tagging", " characters", inputs.size, show=show) as advance,
@@ -73,7 +70,7 @@ class Run:
 
             failures = tag_on_cluster(job, sources, targets, scheduler, inputs.remember)
         else:
-            recipes, names = Recipes(), [source.name for source in sources]
+            recipes, names = Manifest(RECIPES), [source.name for source in sources]
             for target in targets:
                 recipes.set(target, None)
             with (

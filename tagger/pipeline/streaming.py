@@ -25,21 +25,14 @@ SMALL_PART = 16_000  # Characters. Its time is spent in Python, where threads hi
 
 @dataclass(frozen=True)
 class Job:
-    """All that decides what output a source gets."""
+    """With a source, all that decides what output it gets."""
 
     annotator: Annotator
     writing: Writing
-    input_format: str | None = None
-    column: str | None = None
-    keep: tuple[str, ...] | None = None
     keep_tags: bool = False
 
     def __post_init__(self) -> None:
         self.annotator.require(self.writing.layers)
-
-    def parts(self, source: Source) -> Iterator[Part]:
-        tokeniser = self.annotator.tokeniser
-        return open_text(source, tokeniser, self.input_format, self.column, self.keep)
 
     def annotate(self, batch: Batch) -> Tagged:
         layers = layers_for(self.writing, batch, self.annotator.layers)
@@ -76,7 +69,7 @@ def tag_sources(
     def tasks() -> Iterator[Callable[[], _Result]]:
         for number, source in enumerate(sources):
             try:
-                for part in job.parts(source):
+                for part in open_text(source, job.annotator.tokeniser):
                     if number in failed:
                         break
                     yield partial(work, number, part)

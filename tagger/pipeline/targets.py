@@ -17,10 +17,11 @@ class Destination(NamedTuple):
     folder: Path | None = None
 
     @classmethod
-    def of(cls, output: str | None, many_inputs: bool) -> Destination:
+    def of(cls, output: str | None, inputs: Sequence[Path]) -> Destination:
         if not output or output == "-":
             return cls()
         path = Path(output)
+        many_inputs = len(inputs) > 1 or any(map(os.path.isdir, inputs))
         is_new_folder = many_inputs and not path.suffix and not os.path.exists(path)
         if is_new_folder or output.endswith(("/", os.sep)) or os.path.isdir(path):
             return cls(folder=path)

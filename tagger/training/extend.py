@@ -21,14 +21,20 @@ from tagger.training.supervised import Learner, has_sparse_features
 # New sentences are mostly there to correct the model, so a few count for more. The default weight
 # brings them up to this share of the old tokens, if it can.
 NEW_SHARE, MOST_WEIGHT = 0.1, 4
+TAGS_SHOWN = 50
 
 
 def extend(
-    model: Model, batches: Iterable[Batch], weight: float | None, tagset: str | None, progress: bool
+    model: Model,
+    batches: Iterable[Batch],
+    weight: float | None,
+    tagset: str | None,
+    new_tags: bool,
+    progress: bool,
 ) -> Model:
     if weight is not None and not 1e-3 <= weight <= 1e3:
         raise TaggerError(f"the weight must be from 0.001 to 1,000, not {weight}")
-    annotator, learner, header = Annotator(model, tagset), Learner.resuming(model), model.header
+    annotator, header = Annotator(model, tagset), model.header
     kept, about = list(batches), dict(header.about)
     tokens = sum(len(batch.words) for batch in kept)
     if not tokens:
@@ -38,6 +44,9 @@ def extend(
     tagset = tagset or _tagset_of(
         annotator, [batch.given[TAG] for batch in kept if TAG in batch.given]
     )
+    if not new_tags:
+        _refuse_new_tags(annotator, kept, tagset)
+    learner = Learner.resuming(model)
     with progress_bar("Counting", " tokens", tokens, show=progress) as advance:
         for batch in kept:
             learner.add(_completed(annotator, batch, tagset), weight)
@@ -56,6 +65,27 @@ def _tagset_of(annotator: Annotator, columns: list[Strings]) -> str:
         return sum(map(set(annotator.stages.having(tagset).names[tagset]).__contains__, names))
 
     return max(annotator.model.header.tagsets, key=known)
+
+
+def _refuse_new_tags(annotator: Annotator, batches: list[Batch], tagset: str) -> None:
+    """They are as often typos, or a sign that the sentences are for another model."""
+    new, first = dict[str, None](), None
+    for batch in batches:
+        for given, column in batch.given.items():
+            layer = tagset if given == TAG else given
+            if layer in annotator.model.header.tagsets:
+                known = {*annotator.stages.having(layer).names[layer], BLANK}
+                for word, name in enumerate(column.tolist()):
+                    if name not in known:
+                        new[name], first = None, first or (batch, word)
+    if first:
+        more = f" and {len(new) - TAGS_SHOWN:,} more" * (len(new) > TAGS_SHOWN)
+        raise first[0].error(
+            first[1],
+            f"the model has no tag {', '.join(map(repr, [*new][:TAGS_SHOWN]))}{more}. Check the "
+            "spelling, and that it is the right model (-m). To add them, use --new-tags, or "
+            "new_tags=True in Python",
+        )
 
 
 def _completed(annotator: Annotator, batch: Batch, tagset: str) -> Batch:

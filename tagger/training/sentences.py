@@ -10,6 +10,7 @@ from tagger.corpora.reading import tagged_batches
 from tagger.errors import InputError
 from tagger.formats.batch import Batch
 from tagger.formats.mrg import TRACE
+from tagger.formats.registry import BY_RULE, ReadOptions
 from tagger.layers import TAG, TAGSETS
 from tagger.text.batching import batched
 from tagger.text.strings import Strings
@@ -19,14 +20,14 @@ MIXED_TAGS = "some sentences have XPOS and UPOS and some only one; choose a --ta
 
 
 def batches_from(
-    *corpora: Any, format: str | None = None, tagset: str | None = None, encoding: str = "utf-8"
+    *corpora: Any, tagset: str | None = None, reading: ReadOptions = BY_RULE
 ) -> Iterator[Batch]:
     """Each corpus is a file, a folder or a name, or an iterable of those or of sentences."""
     for corpus in corpora:
         items = iter([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
         opening = list(islice(items, 1))
         if opening and isinstance(opening[0], str | os.PathLike):
-            yield from tagged_batches(chain(opening, items), format, tagset or "all", encoding)
+            yield from tagged_batches(chain(opening, items), tagset or "all", reading)
         else:
             yield from batches_of(chain(opening, items))
 

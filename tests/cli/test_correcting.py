@@ -45,7 +45,8 @@ def test_corrections_reach_the_model(cli, name, shown):
 
     before, _, after = Path(name).read_text("utf-8").rpartition("Zorb")
     Path(name).write_text(f"{before}Zorb{after.replace(wrong, 'NEW', 1)}", "utf-8")
-    cli("extend", name, "-m", "old", "-o", "new")
+    assert "no tag 'NEW'" in cli("extend", name, "-m", "old", "-o", "new", fails=True)
+    cli("extend", name, "-m", "old", "-o", "new", "--new-tags")
     assert "Zorb/NEW" in cli("tag", "text.txt", "-m", "new")
 
 

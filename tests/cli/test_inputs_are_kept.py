@@ -143,3 +143,9 @@ def test_a_model_may_be_kept_in_its_corpus_s_folder(cli):
     for _ in range(2):
         cli("train", "c", "-o", "c/my.model")
     assert cli("tag", "--text", "It ran", "-m", "c/my.model") == TAGGED
+
+
+def test_outputs_in_a_subfolder_are_known_from_above(cli):
+    make({"p/q/a.txt": "It ran"})
+    cli("tag", "p/q", "-o", "p/q")
+    assert cli("tag", "p") == TAGGED

@@ -26,7 +26,7 @@ def layers(saved):
 
     def layers(name, data):
         found = {}
-        for batch in tagged_batches([saved(name, data)], None, "all", "utf-8"):
+        for batch in tagged_batches([saved(name, data)], "all"):
             for layer, column in {"word": batch.words, **batch.given}.items():
                 found.setdefault(layer, []).extend(column.tolist())
         return found
@@ -73,6 +73,6 @@ def in_small_blocks(monkeypatch):
         monkeypatch.setattr(Stream, "blocks", cut_anywhere)
 
     def cut_anywhere(stream, cut, keep_returns=False):
-        return source.blocks(stream.source.pieces(), stream.name, cut, keep_returns)
+        return source.blocks(stream.source.pieces(stream.format), stream.name, cut, keep_returns)
 
     return in_small_blocks

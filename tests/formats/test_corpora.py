@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tagger import InputError, read_corpus
+from tagger import InputError, TaggerError, read_corpus
 from tagger.corpora.reading import corpus_batches, raw_sentences
 from tagger.formats.cells import quoted
 from tagger.storage.file import built_in
@@ -58,7 +58,6 @@ CLEAN = {
     "sheet.tsv": "Word\tPOS tag\t\n" + laid_out("{word} \t {tag}\t\t\n", "\t\t\n", quote=in_csv),
     "titled.tsv": "My corpus\t\n# checked twice\n\ntag\tnote\ttoken\n"
     + laid_out("{tag}\t\t{word}\n"),
-    "dutch.tsv": "Woord\tSoort\n" + laid_out("{word}\t{tag}\n"),
     "all_quoted.tsv": laid_out("{word}\t{tag}\n", '""\t""\n', quote=lambda own: quoted(own + " ")),
     "numbered.tsv": laid_out("{n}\t{word}\t{tag}\n", ""),
     "ids.tsv": "word\ttag\tsentence_id\n" + laid_out("{word}\t{tag}\t{s}\n", ""),
@@ -149,7 +148,7 @@ def test_it_says_what_it_assumed(read, caplog):
     "name", ["slash.slash", "underscore", "plain.tsv", "trees.mrg", "ud.conllu"]
 )
 def test_a_tagged_corpus_given_as_raw_text_lends_its_words(saved, name):
-    found = raw_sentences([saved("a.txt", CLEAN[name])], None, built_in().tokeniser)
+    found = raw_sentences([saved("a.txt", CLEAN[name])], built_in().tokeniser)
     assert list(found) == words_of(EXPECTED)
 
 
@@ -173,6 +172,9 @@ ROW = "{}\t{}\t_\tX\t{}\t_\t_\t_\t_\t_\n".format
         ("a.tsv", "".join(f"N\tw{n}\n" for n in range(200)), "first column looks like tags"),
         ("a.tsv", "a\tX\n" * 400 + "7\tThis is one long review.\n", "line 401: .*running text"),
         ("a.tsv", laid_out("{tag}\t{word}\n"), "first column looks like tags"),
+        ("a.tsv", "Woord\tSoort\n" + laid_out("{word}\t{tag}\n"), "heading of unknown names"),
+        ("a.tsv", "watoto\tmtoto\tNOUN\n", "column 3 .*--columns"),
+        ("a.tsv", laid_out("{word}\t{tag}\tX\n"), "column 3 .*--columns"),
         ("a.tsv", "tag\tsentence_id\nX\t1\n", "names no column of words"),
         ("a.tsv", 'a\tX\n"b\tc"\tY\n', "line 2: .* holds a tab"),
         ("a.csv", 'word,tag,note\na,X,"b\nc"\nd,,\n', "line 4: 'd' has no tag"),
@@ -235,10 +237,37 @@ def test_conllu_tells_how_its_words_were_written(saved, misc):
         + ROW("2-3", "au", "_").replace("_\n", f"{misc}\n")
         + "".join(ROW(n, word, "_") for n, word in enumerate(["à", "le", ",", "là"], 2))
     )  # fmt: skip
-    (batch,) = corpus_batches(saved("a.conllu", text + "\n"), None, None, "utf-8")
+    (batch,) = corpus_batches(saved("a.conllu", text + "\n"), None)
     assert batch.tokens.spans.tolist() == ["Oui", "Va", "Va", "au", "au", ",", "là"]
     assert batch.tokens.joined.nonzero()[0].tolist() == [4]
     assert (~batch.tokens.spaced).nonzero()[0].tolist() == [3, 4]
     assert batch.tokens.paragraphs.tolist() == [True, False, True]
-    (bare,) = corpus_batches(saved("a.conllu", ROW(1, "a", "X")), None, None, "utf-8")
+    (bare,) = corpus_batches(saved("a.conllu", ROW(1, "a", "X")), None)
     assert bare.tokens is None
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "columns"),
+    [
+        ("a.tsv", "watoto\tmtoto\tNOUN\n", "word,lemma,tag"),
+        ("a.csv", "x,NOUN,watoto\n", ["_", "tag", "word"]),
+        ("a.txt", "watoto mtoto NOUN\n", "word,lemma,tag"),
+        ("a.slash", "watoto/N/NOUN\n", "word,_,tag"),
+    ],
+)
+def test_columns_may_be_named_by_an_option(read, name, text, columns):
+    assert read(name, text, columns=columns) == [[("watoto", "NOUN")]]
+    with pytest.raises(TaggerError, match="--columns must name the word"):
+        read(name, text, columns="wrod,tag")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "text\tpos_\ttag_\nCats\tNOUN\tNNS\n",
+        "id\tform\tcpostag\tpostag\n1\tCats\tNOUN\tNNS\n",
+        "1\tCats\tcat\tNOUN\tNNS\t_\t0\troot\n",
+    ],
+)
+def test_coarse_and_fine_tags_are_both_read(read, text):
+    assert read("a.tsv", text, tagset="both") == [[("Cats", ("NNS", "NOUN"))]]

@@ -1,6 +1,7 @@
 """XML and HTML in, and vertical text out."""
 
 import json
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -8,9 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagger.formats import markup, plain, source
+from tagger.formats import plain, source
+from tagger.formats.markup import text as markup
 from tagger.formats.opening import open_text
-from tagger.formats.registry import Writing
+from tagger.formats.registry import ReadOptions, Writing
 from tagger.formats.writer import open_writer
 from tagger.pipeline.annotator import Annotator
 from tagger.storage.file import built_in
@@ -84,9 +86,11 @@ def test_vertical_text_carries_the_markup(cli):
     )
     output = tag(cli, "my a.xml", text, "vertical")
     assert outline(output) == (
-        '<text id="my_a"> <doc n="a&quot;"> <p> <q> <s> It ran . </s> <s> We sat . </s> </q> '
-        "<s> He <hi> left . </hi> </s> <s> <hi> She </hi> &lt; <b> it </b> . </s> <pb/> </p> "
-        '<s n="1"> Stop . Go </s> </doc> </text>'
+        '<text id="my_a"> <doc n="a&quot;"> <p> <q> <s> It ran <g/> . </s> '
+        "<s> We sat <g/> . </s> </q> "
+        "<s> He <hi> left <g/> . </hi> </s> "
+        "<s> <hi> She </hi> &lt; <b> it </b> <g/> . </s> <pb/> </p> "
+        '<s n="1"> Stop <g/> . Go </s> </doc> </text>'
     )
     assert outline(tag(cli, "a.vrt", output, "vertical")) == outline(output)
 
@@ -125,9 +129,13 @@ def test_any_nesting_gives_well_formed_sentences_of_all_the_text(body, name, siz
     writer = open_writer(Writing("vertical"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(source, "BLOCK_BYTES", size), patch.setattr(plain, "TAIL", 10)
-        parts = open_text(source.Source(data=text.encode()), annotator.tokeniser, name)
+        parts = open_text(
+            source.Source(None, ReadOptions(name), text.encode()), annotator.tokeniser
+        )
         output = writer.begin("a")
-        output += b"".join(writer.write(annotator.annotate(part())) for part in parts)
+        output += b"".join(
+            own for part in parts for own in writer.write(annotator.annotate(part()))
+        )
     root = ElementTree.fromstring(output + writer.end())
     words = outline("".join(root.itertext())).split()
     assert "".join(words) == "".join("".join(ElementTree.fromstring(text).itertext()).split())
@@ -154,13 +162,6 @@ CHAIN = "".join(f'<!ENTITY e{n + 1} "&e{n};">' for n in range(101))
         ("a.xml", f'<!DOCTYPE p [<!ENTITY e0 "{"ha " * 30}">{LAUGHS}]><p n="&e9;"/>', "expand"),
         ("a.xml", f'<!DOCTYPE p [<!ENTITY e0 "ha">{CHAIN}]><p/>', "more than 100 entities"),
         ("a.xml", "<b>" * 1001, "1,000 deep"),
-        ("a.html", "<div>" * 1001, "1,000 deep"),
-        (
-            "a.html",
-            "<p>Hi\n<!-- Ho <p>Hum",
-            "line 2: a tag, comment or script that is never closed",
-        ),
-        ("a.html", "<p>Hi<script>a<p>Hum", "never closed"),
     ],
     ids=lambda value: repr(value)[:24],
 )
@@ -174,8 +175,121 @@ def test_tags_with_no_text_do_not_pile_up(english, monkeypatch):
     monkeypatch.setattr("tagger.formats.stream.OPENING", 400)
     data = f"<p>Hi {'<hi/>' * 2000}there</p>".encode()
     batches = [
-        part() for part in open_text(source.Source(data=data), english.annotator.tokeniser, "xml")
+        part()
+        for part in open_text(
+            source.Source(None, ReadOptions("xml"), data), english.annotator.tokeniser
+        )
     ]
     sizes = [len(batch.markup) for batch in batches]
     assert (sum(sizes), max(sizes) < 200) == (2002, True)
     assert [word for batch in batches for word in batch.words.tolist()] == ["Hi", "there"]
+
+
+def read(cli, name, text, *options):
+    Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    found = sentences(cli("tag", name, "--to", "jsonl", *options))
+    return " | ".join(" ".join(token["text"] for token in own) for own in found)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("<TEI><teiHeader><p>An edition</p></teiHeader><text>We sat</text></TEI>", "We sat"),
+        ("<p>We <choice>\n<sic>st</sic>\n<corr>sat</corr></choice>.</p>", "We sat ."),
+        (
+            "<p>We <app><rdg>sat</rdg><rdg>lay</rdg></app> <del>up</del><add>down</add></p>",
+            "We sat down",
+        ),
+        ("<p>We wal<supplied>k</supplied>ed</p>", "We walked"),
+        (
+            "<div><p>We<note><p>All five.</p></note> sat, too.</p>Then</div>",
+            "We sat , too . | All five . | Then",
+        ),
+        (
+            '<p>So beau\n<fw>12</fw><lb break="no"/> tiful a mix-\n  <lb/>ture</p>',
+            "So beautiful a mixture",
+        ),
+        (
+            "<lg><l>The moon was on</l>\n<l>The hill <stage>sighs</stage> then</l></lg>",
+            "The moon was on The hill then | sighs",
+        ),
+        ("<item><forename>John</forename><surname>Smith</surname>'s</item>", "John Smith 's"),
+        ("<s><token>The</token><token>cat</token></s>", "The cat"),
+        ("<p>Less salt<xref>12</xref> in H<sub>2</sub>O</p>", "Less salt 12 in H2O"),
+        ("<film><script>We open on a field</script></film>", "We open on a field"),
+        ("<html><script>go()</script><p>We sat</p></html>", "We sat"),
+        (
+            "<article><article-meta><volume>3</volume>"
+            "<abstract>We show</abstract></article-meta></article>",
+            "We show",
+        ),
+        (
+            "<quiz><choice>Rome</choice><choice><a>Oslo</a> <a>Bern</a></choice></quiz>",
+            "Rome | Oslo Bern",
+        ),
+        ('<text id="a">\n<s>\nDogs\tNNS\tdog\nbark\tVBP\tbark\n</s>\n</text>', "Dogs bark"),
+    ],
+)
+def test_xml_as_a_person_reads_it(cli, text, expected):
+    assert read(cli, "a.xml", text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("<a>Home</a><a>About</a>", "Home About"),
+        ("Less salt<sup>12</sup> on the 19<sup>th</sup>", "Less salt 12 on the 19th"),
+        ("In <ruby>Kyoto<rp>(<rt>kyoh</ruby> now<template><p>No</template>", "In Kyoto now"),
+        ("<p>A mix-\r\n ture of\r\nThe two<iframe>No</iframe>", "A mixture of The two"),
+        ("We sat<br><br>Then", "We sat | Then"),
+        ("<p>Hi <a hre", "Hi"),
+        ("<p>Hi\n<!-- Ho <p>Hum", "Hi"),
+        ("<p>Hi<script>a<p>Hum", "Hi"),
+        ("<font>" * 3000 + "Hi" + "<div>" * 3000 + "Ho", "Hi | Ho"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_html_as_a_browser_shows_it(cli, text, expected):
+    assert read(cli, "a.html", text) == expected
+
+
+def test_skip_and_only(cli, caplog):
+    play = "<play><title>A</title><sp><speaker>Al</speaker><l>Go <stage>out</stage> now</l></sp>"
+    play += "</play>"
+    assert read(cli, "a.xml", play, "--skip", "speaker,stage") == "A | Go now"
+    assert read(cli, "a.xml", play, "--only", "sp", "--skip", "speaker") == "Go now | out"
+    assert read(cli, "a.xml", play, "--only", "title,stage") == "A | out"
+    assert read(cli, "a.xml", "<p>We <del>sat</del></p>", "--only", "del,bdoy") == "sat"
+    assert "no bdoy for --only" in caplog.text
+    assert "for markup" in cli("tag", "--text", "Hi", "--skip", "a", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "options", "expected"),
+    [
+        ("a.html", "<meta charset=latin1>café".encode(), ["--encoding", "utf-8"], "café"),
+        ("a.html", "<!-- <meta charset=latin1> -->café".encode(), [], "café"),
+        ("a.txt", "<meta charset=latin1> café".encode(), [], "café"),
+        ("a.html", "<meta charset=iso-2022-kr>한".encode("iso-2022-kr"), [], "한"),
+        ("a.html", b"<meta charset=latin1>\x81 caf\xe9", [], "café"),
+        ("a.xml", '<?xml version="1.0" encoding="cp437"?><p>café</p>'.encode("cp437"), [], "café"),
+    ],
+)
+def test_encodings(cli, name, data, options, expected):
+    assert read(cli, name, data, *options).split()[-1] == expected
+
+
+def test_vertical_text_meets_the_rules_of_cqpweb(cli):
+    inner = "<text><persName Ref='a'>Al</persName></text>"
+    tei = f"<TEI xmlns='x'><p>Go</p><text xml:id='t-1'>{inner}</text>Or</TEI>"
+    inputs = {"Война.txt": "I don't.", "Мирок.txt": "Go", "a.xml": tei, "b.xml": tei}
+    for name, text in inputs.items():
+        Path(name).write_text(text, "utf-8")
+    output = cli("tag", *inputs, "--to", "vertical")
+    root = ElementTree.fromstring(f"<all>{output}</all>")
+    texts = root.findall(".//text")
+    assert len({own.get("id") for own in texts}) == len(texts) == 8
+    assert all(re.fullmatch(r"\w+", own.get("id"), re.ASCII) for own in texts)
+    assert sum(len(own.findall(".//s")) for own in texts) == len(root.findall(".//s")) == 8
+    assert all(name.islower() for own in root.iter() for name in (own.tag, *own.attrib))
+    assert "<s> I do <g/> n't <g/> . </s>" in outline(output)

@@ -78,7 +78,9 @@ def test_the_other_formats(cli):
     options = ("--column", "review", "--to")
     texts = ElementTree.fromstring(f"<a>{tag(cli, 'a.csv', *options, 'vertical')}</a>")
     assert [(own.attrib, len(own)) for own in texts] == [
-        ({"id": row[0], "tag": row[2]}, size) for row, size in zip(ROWS[1:], (2, 0, 1), strict=True)
+        ({"id": "007", "tag": ROWS[1][2]}, 2),
+        ({"id": "008", "tag": ROWS[2][2]}, 0),
+        ({"id": "1_10", "record_id": "1.10", "tag": ""}, 1),
     ]
     sentences = conllu.parse(tag(cli, "a.csv", *options, "conllu"))
     assert [own.metadata.get("meta::id") for own in sentences] == ["007", None, "1.10"]
@@ -93,7 +95,7 @@ def test_keep(cli):
 
 def test_json_values_stay_as_written(cli):
     kept = '"n": 1.10, "big": 1e999, "more": [true, null, {"a": "é\\ud83d"}]'
-    text = f'{{{kept}, "t": "Go"}}\n{{"t": null}}\n{{}}'
+    text = f'{{{kept}, "t": "Go"}}\n{{"t": null}}\n{{"t": NaN}}'
     lines = tag(cli, "a.jsonl", "--column", "t", "--to", "jsonl", text=text).splitlines()
     assert lines[0].startswith(f'{{"record": {{{kept}}}, "tokens": [{{"text": "Go"')
     assert lines[1:] == ['{"record": {}, "tokens": []}'] * 2
@@ -126,6 +128,8 @@ def test_tabs_with_no_quoting_and_no_heading(cli):
         ("a.csv", 'n,t\n1,"Hi\n2,Ho\n', ["--column", "t"], "line 2: a cell opens with"),
         ("a.csv", f"n,t\n1,a\n2,{'x' * 100_001}\n", ["--column", "t"], "line 3: "),
         ("a.jsonl", '{"t": "a"}\n{"t": ["a"]}', ["--column", "t"], "line 2: 't' holds"),
+        ("a.jsonl", '{"t": "a"}\n{}', ["--column", "t"], "line 2: no column 't'"),
+        ("a.jsonl", '{"t": "a"}', ["--column", "t", "--keep", "n"], "no column 'n' for --keep"),
         ("a.jsonl", '{"t": "a"}\n{"t": ', ["--column", "t"], "line 2: not JSON"),
         ("a.jsonl", '{"t": ' + "[" * 200 + "]" * 200 + "}", ["--column", "t"], "100 deep"),
         ("a.jsonl", "[" * 100_000, ["--column", "t"], "100 deep"),
@@ -135,3 +139,60 @@ def test_tabs_with_no_quoting_and_no_heading(cli):
 )
 def test_errors(cli, name, text, options, message):
     assert message in tag(cli, name, *options, text=text, fails=True)
+
+
+def outputs(cli, name, text, *options):
+    lines = tag(cli, name, *options, "--to", "jsonl", text=text).splitlines()
+    return [(o["record"], " ".join(t["text"] for t in o["tokens"])) for o in map(json.loads, lines)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "column", "texts"),
+    [
+        (
+            "a.tsv",
+            '1\t"Best phone\n2\tIt broke\n3\tIs 5"',
+            "2",
+            ['" Best phone', "It broke", 'Is 5 "'],
+        ),
+        ("a.tsv", '1\t"Best"\n2\tOk\n', "2", ['" Best "', "Ok"]),
+        ("a.csv", "1,I like it,5\n2,,3\n3,Bad thing,1", "2", ["I like it", "", "Bad thing"]),
+        ("a.csv", "1;Good, cheap\n2;Bad, dear\n", "2", ["Good , cheap", "Bad , dear"]),
+        ("a.tsv", "Great phone, bad battery\n", "1", ["Great phone , bad battery"]),
+        ("a.tsv", "text\nCall, text, or email us\n", "text", ["Call , text , or email us"]),
+        ("a.csv", "review\n\nid,review\n1,Good\n", "review", ["Good"]),
+        ("a.csv", "review;\nid;review\n1;Good\n", "review", ["Good"]),
+        ("a.csv", 'id,t\n1, "Hi, there"\n', "t", ["Hi , there"]),
+    ],
+)
+def test_headings_separators_and_quotes(cli, name, text, column, texts):
+    assert [own for _, own in outputs(cli, name, text, "--column", column)] == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "option", "texts"),
+    [
+        ("a.csv", "1,5;a\n2,5;b\n", "--separator=;", ["1,5", "2,5"]),
+        ("a.tsv", '"Good\nand cheap"\nBad\n', "--quoting", ["Good and cheap", "Bad"]),
+        ("a.tsv", '"Good, cheap"\nBad\n', "--no-quoting", ['" Good , cheap "', "Bad"]),
+    ],
+)
+def test_where_a_table_is_ambiguous_an_option_settles_it(cli, name, text, option, texts):
+    assert option.split("=")[0] in tag(cli, name, "--column", "1", text=text, fails=True)
+    assert [own for _, own in outputs(cli, name, text, "--column", "1", option)] == texts
+
+
+def test_no_column_is_lost_to_another_of_its_name(cli):
+    text = "a,a,a.1,a b,a_b,tag,record_tag,t,\n1,2,3,4,5,6,7,Go,8\n"
+    heading, row = tag(cli, "a.csv", "--column", "t", text=text).splitlines()
+    assert heading == "a,a.2,a.1,a b,a_b,record_tag.1,record_tag,,sentence,word,tag"
+    assert row.startswith("1,2,3,4,5,6,7,8,1,Go,")
+    vertical = ElementTree.fromstring(cli("tag", "a.csv", "--column", "t", "--to", "vertical"))
+    assert [*vertical.attrib.values()] == ["a", *"12345678"]
+
+
+def test_a_key_that_comes_late_can_be_kept(cli, in_small_blocks):
+    in_small_blocks(20)
+    text = '{"t": "Go"}\n' * 30 + '{"t": "Stop", "late": 1}\n'
+    assert "--keep" in tag(cli, "a.jsonl", "--column", "t", text=text, fails=True)
+    assert "\n1,31,Stop," in cli("tag", "a.jsonl", "--column", "t", "--keep", "late")

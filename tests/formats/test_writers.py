@@ -14,7 +14,14 @@ from hypothesis import strategies as st
 from tagger import Tagger, TaggerError, read_corpus
 from tagger.formats import source
 from tagger.formats.opening import open_corpus, open_text
-from tagger.formats.registry import FORMATS, INPUT_FORMATS, OUTPUT_FORMATS, TABLE_FORMATS, Writing
+from tagger.formats.registry import (
+    FORMATS,
+    INPUT_FORMATS,
+    OUTPUT_FORMATS,
+    TABLE_FORMATS,
+    ReadOptions,
+    Writing,
+)
 from tagger.formats.rows import Row, parts_of, sentences_of
 from tagger.formats.writer import open_writer
 from tagger.pipeline.annotator import Annotator
@@ -139,7 +146,7 @@ def test_awkward_words_come_back_whole(cli, to):
 @pytest.mark.parametrize(("to", "delimiter"), [("tsv", "\t"), ("csv", ",")])
 def test_formulas_stay_text_and_harmless_words_stay_as_they_are(cli, to, delimiter):
     formulas, harmless = (
-        "=SUM(A1:A9) =1+1 +A1 @SUM(1) -2+3".split(),
+        "=SUM(A1:A9) =1+1 +A1 @SUM(1) -2+3 -(1+1) +a1 +Sheet2!B7 --1-1".split(),
         "- -5 =) @name = +1 -il".split(),
     )
     text = cli("tag", "--from", "tokens", "--to", to, input=" ".join(formulas + harmless))
@@ -147,16 +154,20 @@ def test_formulas_stay_text_and_harmless_words_stay_as_they_are(cli, to, delimit
     assert words[to == "csv" :] == ["'" + word for word in formulas] + harmless
 
 
-@pytest.mark.parametrize(
-    ("tag", "to"),
-    [("proper noun", "slash"), ("N/A", "slash"), ("N_NN", "underscore"), ("a b", "conllu")],
-)
-def test_a_tag_that_would_not_be_read_back_is_refused(cli, tag, to):
-    Tagger.train([[("Ann", tag)]]).save("m")
-    assert f"line 2: the tag {tag!r}" in cli(
-        "tag", "-m", "m", "--to", to, input="\nAnn", fails=True
-    )
-    assert cli("tag", "-m", "m", "--to", "tsv", input="Ann") == f"Ann\t{tag}\n\n"
+def test_a_tag_that_conllu_forbids_is_refused(cli):
+    Tagger.train([[("Ann", "a b")]]).save("m")
+    tag = ("tag", "-m", "m", "--to")
+    assert "line 2: the tag 'a b'" in cli(*tag, "conllu", input="\nAnn", fails=True)
+    assert cli(*tag, "tsv", input="Ann") == "Ann\ta b\n\n"
+
+
+def test_other_programs_can_split_an_item_whose_tag_holds_the_joiner(cli):
+    Tagger.train([[("de", "PN|UTR/NEU")]]).save("m")
+    assert cli("tag", "-m", "m", input="de") == "de/PN|UTR%2FNEU\n"
+
+
+def test_new_conllu_is_composed(cli):
+    assert "1\tcafé\tcafé\t" in cli("tag", "--to", "conllu", "--text", "cafe\u0301")
 
 
 def test_confidence_replaces_an_earlier_one(cli):
@@ -238,19 +249,25 @@ BITS = [
     st.sampled_from([None, None, "a", "1"]),
 )
 def test_any_input_gives_a_result_or_our_own_error(data, given_as, to, confidence, column):
-    annotator, given = Annotator(built_in()), source.Source(data=data)
+    annotator = Annotator(built_in())
     with suppress(TaggerError):
-        [part() for part in open_corpus(given, None if column else given_as)]
+        [
+            part()
+            for part in open_corpus(
+                source.Source(None, ReadOptions(None if column else given_as), data)
+            )
+        ]
     with suppress(TaggerError):
         writer = open_writer(Writing(to, (), confidence))
         column = column if given_as in TABLE_FORMATS else None
         written = writer.begin("a")
-        for part in open_text(given, annotator.tokeniser, given_as, column):
-            written += writer.write(annotator.annotate(part(), confidence=confidence))
+        given = source.Source(None, ReadOptions(given_as, column=column), data)
+        for part in open_text(given, annotator.tokeniser):
+            written += b"".join(writer.write(annotator.annotate(part(), confidence=confidence)))
         written += writer.end() + writer.close()
         if to == "jsonl":
             assert all("tokens" in json.loads(line) for line in written.splitlines())
-        if to == "vertical" and given_as not in ("vertical", "tsv"):  # Their tags are as written.
+        if to == "vertical":
             assert ElementTree.fromstring(b"<all>" + written + b"</all>").tag == "all"
 
 
@@ -261,5 +278,5 @@ def test_a_pipe_is_answered_without_waiting_for_more(monkeypatch, name, sent):
     chunks = iter([sent])
     pipe = SimpleNamespace(read1=lambda _: next(chunks))  # Reading on is an error.
     monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=pipe))
-    part = next(open_text(source.Source(), built_in().tokeniser, name))
+    part = next(open_text(source.Source(None, ReadOptions(name)), built_in().tokeniser))
     assert part().words.tolist() == ["a"]

@@ -4,7 +4,7 @@ import re
 import pytest
 
 import tagger
-from tagger import Tagger, TaggerError
+from tagger import InputError, Tagger, TaggerError
 from tagger.training import layering
 from tests.conftest import DATA, tags_of, words_of
 
@@ -97,19 +97,21 @@ def test_extending_at_weight_1_equals_training_on_both(tmp_path, monkeypatch, to
         saved(tmp_path / "b.conllu", SENTENCES[4:]),
     )
     tagger.train(old).save(tmp_path / "old.model")
-    extended = tagger.load(tmp_path / "old.model").extend(new, weight=1)
+    extended = tagger.load(tmp_path / "old.model").extend(new, weight=1, new_tags=True)
     assert extended.model.to_bytes() == tagger.train(old, new).model.to_bytes()
 
 
 def test_extending_plain_sentences_equals_training_on_both(small, sample):
-    extended = Tagger.train(sample[:5]).extend(sample[5:], weight=1)
+    extended = Tagger.train(sample[:5]).extend(sample[5:], weight=1, new_tags=True)
     assert extended.model.to_bytes() == small.model.to_bytes()
 
 
 @pytest.mark.parametrize(("tagset", "tags"), [("xpos", ["DT", "NEW"]), ("upos", ["DET", "INTJ"])])
 def test_new_sentences_may_have_one_tag_set_and_new_tags(layered, tagset, tags):
     sentences = [list(zip(["The", "zing"], tags, strict=True))] * 3
-    extended = layered.extend(sentences)
+    with pytest.raises(InputError, match=r"^the sentences: the model has no tag .*new_tags=True"):
+        layered.extend(sentences)
+    extended = layered.extend(sentences, new_tags=True)
     assert extended.with_tagset(tagset).tag_sents(words_of(sentences)) == sentences
     assert details(extended, "The cats slept.") == details(layered, "The cats slept.")
 

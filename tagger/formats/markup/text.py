@@ -1,44 +1,27 @@
-"""From the events of an XML or HTML parser to text for tagging, or to the words of a corpus."""
+"""From the events of a document to batches of words, each with its place in the file."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from tagger.cutting.tokeniser import Tokeniser
 from tagger.formats import source
 from tagger.formats.batch import CLOSES, OPENS, Batch, Mark, Part
-from tagger.formats.elements import SENTENCES
 from tagger.formats.layout import after_last_blank_line
+from tagger.formats.markup.document import VERBATIM, Events, Tag, Text
+from tagger.formats.markup.elements import SENTENCES, Gap
 from tagger.formats.plain import cut_text, read_text
 from tagger.formats.source import Block, blocks
 from tagger.formats.texts import BETWEEN
 from tagger.runtime.arrays import Ints
-lazy from tagger.cutting.tokeniser import Tokeniser
 
-VERBATIM = -1
 MANY_TAGS = 10_000  # So many with no text among them end a sentence, or they would pile up.
-
-
-@dataclass(slots=True)
-class Element:
-    name: str
-    attributes: dict[str, str]
-    line: int
-    settled_gap: str | None = field(default=None, kw_only=True)  # So that both its tags agree.
-
-    def gap(self) -> str:
-        """What its tags stand for in the text: BETWEEN, white space or nothing."""
-        raise NotImplementedError
-
-
-# Text, where it starts in the file, where it ends (or VERBATIM, if it is as written), and its line.
-type Text = tuple[str, int, int, int]
-type Tag = tuple[int, Element]  # OPENS, CLOSES or EMPTY
-# White space needs no place, so it is just a string. They come in lists, as the file is read.
-type Events = Iterable[list[Text | Tag | str]]
+# In vertical text these names mean a sentence and glue.
+_INLINE_NAMES = {"s": "del", "g": "glyph"}
 
 
 class _Stretch(NamedTuple):
@@ -78,7 +61,7 @@ def document_parts(events: Events, name: str, tokeniser: Tokeniser) -> Iterator[
 
     for block in blocks(_text_of(events, waiting), name, cut):
         stretch = waiting.take(block.offset + len(block.text))
-        reached = stretch.pieces[-1][1]
+        reached = max(stretch.pieces[-1][1], consumed)
         yield partial(_batch, block, stretch, reached - consumed, tokeniser)
         consumed = reached
 
@@ -93,12 +76,9 @@ def _text_of(events: Events, waiting: _Stretch) -> Iterator[str]:
             if isinstance(event, str):
                 text = event
             elif len(event) == 2:
-                element = event[1]
-                if element.settled_gap is None:
-                    element.settled_gap = element.gap()
-                text = element.settled_gap
                 tags.append(event)
                 tag_offsets.append(offset)
+                continue
             else:
                 text = event[0]
                 pieces.append(event)
@@ -136,12 +116,14 @@ def _marks(stretch: _Stretch, starts: Ints, ends: Ints) -> list[Mark]:
     words = np.where(
         opens, np.searchsorted(ends, offsets, "right"), np.searchsorted(starts, offsets)
     )
-    return [
-        Mark(word, kind, element.name, element.attributes, element.settled_gap == BETWEEN)
-        for word, (kind, element) in zip(
-            np.maximum.accumulate(words).tolist(), stretch.tags, strict=True
-        )
-    ]
+    marks = []
+    for word, (kind, element) in zip(
+        np.maximum.accumulate(words).tolist(), stretch.tags, strict=True
+    ):
+        is_block = element.gap == Gap.BLOCK
+        name = element.name if is_block else _INLINE_NAMES.get(element.name, element.name)
+        marks.append(Mark(word, kind, name, element.attributes, is_block))
+    return marks
 
 
 def _with_own_sentences(batch: Batch) -> Batch:

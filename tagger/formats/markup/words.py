@@ -6,13 +6,12 @@ from itertools import chain, pairwise
 import numpy as np
 
 from tagger.formats.batch import CLOSES, OPENS, Part
-from tagger.formats.elements import SENTENCES, WORDS
-from tagger.formats.markup import Element, Events
+from tagger.formats.markup.document import Element, Events
+from tagger.formats.markup.elements import SENTENCES, WORDS, Gap
 from tagger.formats.rows import Row, parts_of
-from tagger.formats.sentence_ends import NO_BREAKS, starts_by_punctuation
 from tagger.formats.stream import Stream
-from tagger.formats.texts import BETWEEN
-from tagger.layers import FEATS, LEMMA, TAG, TAGSETS, UPOS, XPOS
+from tagger.formats.word_table import NO_BREAKS, starts_by_punctuation
+from tagger.layers import BLANK, FEATS, LEMMA, TAG, TAGSETS, UPOS, XPOS
 from tagger.text.strings import Strings
 
 # The attributes that may hold each layer, the likeliest first.
@@ -43,14 +42,14 @@ def _sentences(events: Events, stream: Stream) -> Iterator[list[Row]]:
                 stray = stray or event
         else:
             kind, element = event
-            name = element.name.rpartition(":")[2]
+            name = element.name
             if name in WORDS and kind == OPENS and not word:
                 word, texts = element, []
             elif element is word:
                 if text := " ".join("".join(texts).split()):
                     rows.append(Row(text, _layers(element, stream), element.line))
                 word, has_words = None, True
-            elif name in SENTENCES or not (in_sentence or word or element.gap() != BETWEEN):
+            elif name in SENTENCES or not (in_sentence or word or element.gap != Gap.BLOCK):
                 if stray and has_words:
                     raise stream.error(f"{stray[0].strip()[:60]!r} is not in a <w>", stray[3])
                 yield from [rows] if in_sentence else _by_punctuation(rows, stream)
@@ -67,6 +66,8 @@ def _layers(element: Element, stream: Stream) -> dict[str, str]:
             if name in attributes:
                 layers[layer] = attributes[name].strip()
                 break
+    if layers.get(TAG) == BLANK:
+        layers[TAG] = ""
     if TAG in layers and not layers.keys().isdisjoint(TAGSETS):
         layers.setdefault(UPOS if XPOS in layers else XPOS, layers.pop(TAG))
     elif layers.keys().isdisjoint((TAG, *TAGSETS)) and not element.name.endswith("w"):
