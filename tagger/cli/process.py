@@ -16,7 +16,7 @@ GRACE_SECONDS = 1  # To unwind in. A write to a pipe that nobody reads would nev
 def run_as_process(command: Callable[[], object]) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # --jobs decides how many cores are used.
     sys.setswitchinterval(0.0002)  # A thread needs the GIL only briefly, between two kernels.
-    gc.set_threshold(100_000)  # ReadOptions markup or JSON makes many objects, and no cycles.
+    gc.set_threshold(100_000)  # Reading markup or JSON makes many objects, and no cycles.
     sys.stdout = sys.stdout and _in_utf_8(sys.stdout.fileno())
     sys.stderr = _in_utf_8(sys.stderr.fileno()) if sys.stderr else io.StringIO()
     stopped_by: list[int] = []

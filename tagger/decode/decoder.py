@@ -19,7 +19,7 @@ from tagger.text.spelling import standard_characters
 
 USUAL_CHARACTERS, USUAL_TOKENS = 2**19, 512  # A workspace starts with room for this much.
 KEPT_CHARACTERS, KEPT_TOKENS = 2**22, 4096  # A larger one is not kept for the next call.
-LONGEST_LATTICE = 25_000  # Tokens. A longer "sentence" goes in pieces, to bound the memory.
+LONGEST_LATTICE = 4_000  # Tokens. A longer "sentence" goes in pieces, to bound the memory.
 _NONE = np.zeros(0, np.int64)
 UNCONSTRAINED = Constraints(_NONE, _NONE, np.zeros((1, 1), bool), _NONE)
 UNWANTED = np.zeros(0, bool)

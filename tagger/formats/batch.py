@@ -46,7 +46,7 @@ class Batch:
     misc: Strings | None = None  # For CoNLL-U.
     places: tuple[Ints, Ints] | None = None  # `starts` and `ends`, if the block is not the input.
     records: Records | None = None
-    markup: Sequence[Mark] = ()
+    markup: Callable[[], list[Mark]] = list  # Made on demand, as few formats have room for it.
     glued: Flags | None = None  # [word] In vertical text, it touches the word before.
     consumed: int | None = None  # `size`, if the block is not the input.
 

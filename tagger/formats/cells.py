@@ -65,7 +65,9 @@ def unquoted(cell: str) -> str:
 
 def read_cell(cell: str) -> str:
     """The opposite of `Dialect.cell`, without stray spaces."""
-    cell = unquoted(cell.strip()).strip()
+    if (cell := cell.strip())[:1] not in ('"', "'"):
+        return cell
+    cell = unquoted(cell).strip()
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

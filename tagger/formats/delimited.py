@@ -48,7 +48,8 @@ def records(stream: Stream) -> Iterator[Record]:
     else:
         heading = [*map(unquoted, next(rows, []))]
         # A spreadsheet may add empty columns at the end.
-        while not any(any(row[len(heading) - 1 :]) for row in sample.rows[place:]):
+        used = max(n for row in sample.rows[place:] for n, cell in enumerate(row, 1) if cell)
+        while len(heading) > used and not heading[-1]:
             heading.pop()
         names = distinct_names(tuple(heading))
     width = len(names)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -57,13 +58,13 @@ CONLL_X = Roles(1, {LEMMA: 2, UPOS: 3, XPOS: 4, FEATS: 5}, counter=0)
 
 
 def find_heading(rows: Rows, is_heading: Callable[[Sequence[str]], object]) -> int | None:
-    """The first row that passes. Each row above it must be narrower, or it would be data."""
-    widest = 0
+    """The first row that passes. A row above it with as many cells filled would be data."""
+    most = 0
     for place, row in enumerate(rows[:HEADING_WITHIN]):
-        filled = [number for number, cell in enumerate(row, 1) if cell.strip()]
+        filled = sum(bool(cell.strip()) for cell in row)
         if is_heading(row):
-            return place if widest < max([2, *filled]) else None
-        widest = max(widest, filled[-1] if len(filled) > 1 else len(filled))
+            return place if most < max(2, filled) else None
+        most = max(most, filled)
     return None
 
 
@@ -75,8 +76,15 @@ def names_columns(row: Sequence[str]) -> bool:
 
 
 def called(role: str, heading: Sequence[str]) -> list[int]:
-    names = [re.sub(r"[\s_.#:-]", "", name.lower()) for name in heading]
-    return [n for own in NAMES[role] for n, name in enumerate(names) if re.fullmatch(own, name)]
+    """The columns whose names give them this role, the likeliest first."""
+    ranked = ((_rank(role, name), place) for place, name in enumerate(heading))
+    return [place for _, place in sorted(own for own in ranked if own[0] >= 0)]
+
+
+@lru_cache(maxsize=4096)
+def _rank(role: str, name: str) -> int:
+    plain = re.sub(r"[\s_.#:-]", "", name.lower())
+    return next((rank for rank, own in enumerate(NAMES[role]) if re.fullmatch(own, plain)), -1)
 
 
 def our_columns_start(heading: Sequence[str]) -> int:

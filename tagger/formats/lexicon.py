@@ -64,14 +64,15 @@ def _rows(stream: Stream) -> Iterator[tuple[int, list[str]]]:
 
 
 def _end_in_words(entries: list[Entry], tags: Collection[str]) -> bool:
-    """Whether one ends in its word's stem, or in small letters where tags have none."""
+    """Whether most end in their word's stem, or in small letters where tags have none."""
     known = {*tags, *(tag for _, tag, _ in entries)}
     are_capitals = is_upper([*known])
-    return any(
-        _is_stem(last, word) or (are_capitals and not is_upper([last]))
+    are_words = [
+        last not in known and (_is_stem(last, word) or (are_capitals and not is_upper([last])))
         for word, _, last in entries
-        if last not in known
-    )
+        if any(map(str.isalpha, last))
+    ]
+    return 2 * sum(are_words) > len(are_words)
 
 
 def _is_stem(lemma: str, word: str) -> bool:

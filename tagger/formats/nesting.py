@@ -36,6 +36,13 @@ class Nesting:
         closings, done = _closings(marks), 0
         words = [*(mark.word for mark in marks), -1]
         for word in sorted({*bounds, *words[:-1]}):
+            if (
+                words[done] != word
+                and self._sentence == len(self._open) - 1
+                and sentence_ends[word]
+            ):
+                yield word, "</s>\n<s>\n"  # The commonest case, which changes nothing.
+                continue
             first = inside = done
             while words[done] == word:
                 done += 1

@@ -17,7 +17,16 @@ from tagger.formats.registry import (
 from tagger.formats.source import Source
 from tagger.formats.stream import Stream
 lazy from tagger.cutting.tokeniser import Tokeniser
-lazy from tagger.formats import delimited, headings, items, jsonl, mrg, records, word_table
+lazy from tagger.formats import (
+    delimited,
+    headings,
+    items,
+    jsonl,
+    mrg,
+    records,
+    table_layout,
+    word_table,
+)
 
 WITH_COLUMNS = ("tsv", "csv", "vertical", "slash", "underscore")
 _SIGNS = {
@@ -113,7 +122,7 @@ def _format_of(stream: Stream, may_be_text: bool) -> str:
         if rows and all(map(_WORD_ROW.fullmatch, rows)):
             return table
         return "tsv" if is_even and capitals[0] and len(rows) >= headings.FEW_ROWS else "text"
-    separator = word_table.separator_of(lines, "tsv")
+    separator = table_layout.separator_of(lines, "tsv")
     if separator in ",;|":
         return "csv"
     if separator == word_table.TAB and any("\t" in row.strip() for row in rows):

@@ -15,6 +15,7 @@ lazy from tagger.cutting.tokeniser import Tokeniser
 lazy from tagger.formats.texts import read_texts
 
 NAMES_SHOWN = 40
+BATCH_RECORDS = 20_000  # At most, since a tiny one takes far more memory than its text.
 UNCLOSED_QUOTE = (
     "a cell opens with a quotation mark, and does not close with one within "
     f'{limits.LINE_CHARACTERS:,} characters. Inside such a cell, write ""'
@@ -76,7 +77,7 @@ def _groups(records: Iterable[Record]) -> Iterator[list[Record]]:
     for record in records:
         group.append(record)
         size += record.size
-        if record.is_last_ready or size > 4 * source.BLOCK_BYTES:
+        if record.is_last_ready or len(group) == BATCH_RECORDS or size > 4 * source.BLOCK_BYTES:
             yield group
             group, size = [], 0
     if group:

@@ -36,7 +36,7 @@ FORMATS = {
     "underscore": Format(words="items:underscore", writer="items:UnderscoreWriter"),
     "tsv": Format(
         (".tsv", ".tab", ".tt"),
-        words="word_table:read",
+        words="table_layout:read",
         records="delimited:records",
         writer="table_writer:TsvWriter",
         room=DETAILS,
@@ -44,7 +44,7 @@ FORMATS = {
     ),
     "csv": Format(
         (".csv",),
-        words="word_table:read",
+        words="table_layout:read",
         records="delimited:records",
         writer="table_writer:CsvWriter",
         room=DETAILS,
@@ -68,7 +68,7 @@ FORMATS = {
     ),
     "vertical": Format(
         (".vrt", ".vert"),
-        words="word_table:read",
+        words="table_layout:read",
         writer="vertical:VerticalWriter",
         room=DETAILS,
         wants=(LEMMA,),

@@ -1,5 +1,6 @@
 """Writing a token a row, as `csv` or `tsv`."""
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Any
@@ -10,14 +11,17 @@ from tagger.errors import InputError
 from tagger.formats.batch import Records, Tagged
 from tagger.formats.cells import Dialect, as_cell, distinct_names, quoted
 from tagger.formats.columns import PIECE, annotations, choose, integers, joined
-from tagger.formats.headings import OUR_HEADING
+from tagger.formats.headings import FEW_ROWS, OUR_HEADING
 from tagger.formats.records import listed
 from tagger.formats.registry import DETAILS
 from tagger.formats.source import OPENING
-from tagger.formats.word_table import TAB, table_of
+from tagger.formats.table_layout import table_of
+from tagger.formats.word_table import TAB
 from tagger.formats.writer import Writer
 from tagger.layers import BLANK, LEMMA, TAG
 from tagger.runtime.arrays import owners
+
+_FIRST_ROWS = re.compile(rf"(?:.+\n+){{,{FEW_ROWS}}}")
 
 
 class CsvWriter(Writer):
@@ -98,6 +102,8 @@ class TsvWriter(CsvWriter):
 
     def _reads_back(self, opening: str) -> bool:
         """Rows need a heading if the first would be taken for one, as `word<TAB>POS` would."""
+        if len(self._own_columns()) == len(OUR_HEADING):  # Then a few rows settle it.
+            opening = next(_FIRST_ROWS.finditer(opening))[0]
         try:
             table = table_of(opening, "tsv")
         except InputError:

@@ -50,7 +50,7 @@ class VerticalWriter(Writer):
             texts = [start_tag(self._text(0, own)) for own in batch.records.fields]
             lines = ["</text>\n" * (n > 0) + own for n, own in enumerate([*texts, ""])]
             return joined(columns, zip(batch.record_bounds.tolist(), lines, strict=True))
-        marks = [*batch.markup]
+        marks = batch.markup()
         if is_new and not any(mark.name in {"text", *TEI_ROOTS} for mark in marks):
             marks.insert(0, Mark(0, OPENS, "text"))
         marks = self._in_texts(marks, len(batch.words))

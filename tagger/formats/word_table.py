@@ -1,20 +1,16 @@
 """A word a line, in columns: as in TnT's, TreeTagger's and CoNLL's files, and vertical text."""
 
-import csv
 import html
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from tagger.errors import InputError
-from tagger.formats import headings
-from tagger.formats.batch import CLOSES, EMPTY, OPENS, Batch, Mark, Part
+from tagger.formats.batch import CLOSES, EMPTY, OPENS, Batch, Mark
 from tagger.formats.cells import read_cell
-from tagger.formats.headings import SAMPLE, Roles, Rows, column, is_upper
+from tagger.formats.headings import Roles
 from tagger.formats.layout import (
     Fields,
     SpacedFields,
@@ -29,11 +25,9 @@ from tagger.formats.layout import (
     starting_with,
     stripped,
 )
-from tagger.formats.markup.elements import SENTENCES, XML_BLOCKS
-from tagger.formats.records import UNCLOSED_QUOTE, column_needed
-from tagger.formats.registry import BY_RULE, ReadOptions
+from tagger.formats.markup.elements import XML_BLOCKS
+from tagger.formats.records import UNCLOSED_QUOTE
 from tagger.formats.source import Block
-from tagger.formats.stream import Stream
 from tagger.layers import BLANK, LEMMA, TAG, TAGSETS
 from tagger.runtime.arrays import Flags
 from tagger.text.characters import NEWLINE, is_space
@@ -41,7 +35,6 @@ from tagger.text.strings import Strings
 
 TAB, TABS, SPACES = "\t", "\t+", " "
 PHRASE = 5  # A cell of so many words is running text.
-TELLING = 6  # Rows, from which on the look of a column is a reason to refuse it.
 UNKNOWN_LEMMAS = ("<unknown>", "@card@", "@ord@")  # TreeTagger's.
 GLUE = "<g/>"
 NO_BREAKS = "it marks no sentences, so they are taken to end at sentence-final tags or punctuation"
@@ -54,147 +47,6 @@ NOTE = re.compile(r"(?!(#|%%) [^\sa-z]+( \S+){,2}$)(%%(?!\S*\t+\S)|# [^\t]*$)")
 _DOCUMENT_START = re.compile(r"-DOCSTART-(\s+-X-| O)(?!\S)")
 _ATTRIBUTE = re.compile(r"""(?<=\s)([^\s=]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _ENTITY = re.compile(r"&(amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});")
-_SENTENCE_TAG = re.compile(rf"</?({'|'.join(SENTENCES)})[ >]")
-
-
-def read(stream: Stream) -> Iterator[Part]:
-    opening = stream.opening(to_sentence_end=True)
-    try:
-        table = table_of(opening, stream.format or "tsv", stream.reading)
-    except InputError as error:
-        raise stream.error(str(error)) from None
-    if table.roles.unread:
-        stream.note(table.roles.note)
-    if not table.has_breaks and table.finds_sentences(Block(opening, stream.name)):
-        stream.note(NO_BREAKS)
-    return stream.parts(table.cut, table.read)
-
-
-def table_of(opening: str, format: str, reading: ReadOptions = BY_RULE) -> WordTable:
-    """How a file that starts so is laid out. It is decided once, by the rules of the manual."""
-    lines, is_vertical = opening.split("\n"), format == "vertical"
-    separator = reading.separator or (TAB if is_vertical else separator_of(lines, format))
-    ends, rows = _sample(lines, separator)
-    place = None if is_vertical else headings.find_heading(rows, headings.names_columns)
-    heading, above, rows = ([], 0, rows) if place is None else _below(place, ends, rows)
-    if separator == TAB and not (heading or is_vertical) and _has_runs_of_tabs(rows):
-        separator, rows = TABS, [[*filter(None, row)] for row in rows]
-    if reading.columns:
-        roles = headings.by_option(reading.columns, rows)[0]
-    elif heading:
-        roles = headings.by_name(heading, rows)
-        if heading[roles.word].lower() == "text" and _has_texts(rows, [roles.word]):
-            raise InputError(column_needed(heading))
-    else:
-        roles = _unheaded(rows, is_vertical)
-    is_numbered = roles.sentence or roles.counter is not None
-    return WordTable(
-        roles,
-        separator,
-        lines[above - 1].strip() if heading else "",
-        above,
-        # Only the columns of a user's records, in our own output, hold tabs and line ends.
-        is_quoted=separator in ",;|" or headings.our_columns_start(heading) > 0,
-        is_vertical=is_vertical,
-        has_markup=is_vertical or all(len(row) > 1 for row in rows),  # Or <b> may be a word.
-        has_breaks=bool(not rows or is_numbered or _has_breaks(lines[above:], separator)),
-    )
-
-
-def separator_of(lines: Sequence[str], format: str) -> str:
-    """The one that gives a heading; or a tab, if there is any; or one that is in every row."""
-    separators = dict.fromkeys([*"," * (format == "csv"), TAB, *",;|", SPACES])
-    lines, samples = lines[: headings.HEADING_WITHIN], {}
-    for own in separators:
-        samples[own] = _sample(lines, own)[1]
-        if headings.find_heading(samples[own], headings.names_columns) is not None:
-            return own
-        if own == TAB and any(len(row) > 1 for row in samples[own]):
-            return own
-    in_every_row = (own for own, rows in samples.items() if all(len(row) > 1 for row in rows))
-    return next(in_every_row, next(iter(separators)))
-
-
-def _sample(lines: Sequence[str], separator: str) -> tuple[list[int], list[list[str]]]:
-    """The first rows that hold a word or a heading, and the line on which each ends."""
-    kept = ("" if is_apart(line.strip()) else line for line in lines)
-    reader = csv.reader(
-        (" ".join(line.split()) for line in kept) if separator == SPACES else kept,
-        delimiter=separator,
-        skipinitialspace=separator in ",;|",
-        quoting=csv.QUOTE_MINIMAL if separator in ",;|" else csv.QUOTE_NONE,
-    )
-    ends, rows = list[int](), list[list[str]]()
-    for row in islice(reader, 2 * SAMPLE):
-        cells = [*map(read_cell, row)]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells and len(rows) < SAMPLE:
-            ends.append(reader.line_num)
-            rows.append(cells)
-    return ends, rows
-
-
-def _below(
-    place: int, ends: list[int], rows: list[list[str]]
-) -> tuple[list[str], int, list[list[str]]]:
-    return rows[place], ends[place], [row for row in rows[place + 1 :] if row != rows[place]]
-
-
-def is_apart(line: str) -> bool:
-    """Whether it is markup or a note."""
-    return bool(MARKUP.fullmatch(line) or NOTE.match(line) or _DOCUMENT_START.match(line))
-
-
-def _has_runs_of_tabs(rows: Rows) -> bool:
-    """TnT lines its tags up with as many tabs as it takes."""
-    filled = {len([*filter(None, row)]) for row in rows}
-    return len(filled - {1}) == 1 and any("" in row and row[0] for row in rows)
-
-
-def _has_breaks(lines: Sequence[str], separator: str) -> bool:
-    """Blank lines at the end of a file part nothing, but one may follow a single sentence."""
-    is_empty = re.compile(rf'(?:\s|""|[{separator[0]}])*+').fullmatch
-    outline = "".join("-" if is_empty(line) else "w" for line in lines[: 2 * SAMPLE])
-    if re.search(f"w-+w|^w{{1,{SAMPLE}}}--$", outline) or any(map(_SENTENCE_TAG.match, lines)):
-        return True
-    return any(map(is_empty, lines[2 * SAMPLE : -SAMPLE]))
-
-
-def _unheaded(rows: Rows, is_vertical: bool) -> Roles:
-    """By position, unless that would plainly be wrong."""
-    if is_vertical or not rows:
-        return headings.by_position(rows, not is_vertical, is_vertical)
-    ends_sentence = any(" " in own and own[-1] in ".!?" for own in column(rows, 1))
-    if ends_sentence or _has_texts(rows, range(len(rows[0]))):
-        raise InputError(column_needed(rows[0]))
-    if headings.called(TAG, rows[0]) and headings.called(headings.SENTENCE, rows[0]):
-        raise InputError(f"the heading {' '.join(rows[0])!r} names no column of words")
-    if (roles := headings.by_position(rows)) is headings.CONLL_X:
-        return roles
-    words, tags = column(rows, roles.word), column(rows, roles.layers[TAG])
-    are_ids = all(re.search(r"\d", word) for word in words[len(words) > 2 :])
-    if are_ids and len(set(tags)) == len(tags) and not is_upper(tags):
-        raise InputError(column_needed(rows[0]))
-    if len(rows) > TELLING and all(tags):
-        if is_upper(tags[1:]) and not is_upper(tags[:1]):
-            cause = f"the first row, {' '.join(rows[0])!r}, looks like a heading of unknown names"
-            raise InputError(f"{cause}. Call them word and tag; or if it is data, use --columns")
-        variety = len(set(tags)) / len(set(words))
-        if (variety > 1 and is_upper(words) > is_upper(tags)) or variety > TELLING / 2:
-            cause = "the first column looks like tags, and the second like words"
-            raise InputError(f"{cause}. If so, use --columns tag,word")
-    return roles
-
-
-def _has_texts(rows: Rows, places: Iterable[int]) -> bool:
-    """Some languages have words of several syllables, but few are long and most are not."""
-    for cells in (column(rows, place) for place in places):
-        spaced = [cell for cell in cells if " " in cell]
-        phrases = sum(cell[-1] in ".!?" or cell.count(" ") + 1 >= PHRASE for cell in spaced)
-        if phrases >= len(cells) / PHRASE > 0 or len(set(spaced)) > max(1, len(cells) / 2):
-            return True
-    return False
 
 
 class _Lines(NamedTuple):
@@ -205,7 +57,7 @@ class _Lines(NamedTuple):
     is_word: Flags
     is_break: Flags
     is_glue: Flags
-    marks: list[Mark]
+    marks: Callable[[], list[Mark]]
 
 
 @dataclass(frozen=True)
@@ -295,8 +147,11 @@ class WordTable:
             for text, mark in zip(texts, marks, strict=True)
         ]
         is_break[doubtful] = np.array(breaks, bool)[choices]
-        pairs = zip(np.cumsum(is_word)[doubtful].tolist(), choices.tolist(), strict=True)
-        placed = [Mark(word, *mark[1:]) for word, n in pairs if (mark := marks[n])]
+
+        def placed() -> list[Mark]:
+            pairs = zip(np.cumsum(is_word)[doubtful].tolist(), choices.tolist(), strict=True)
+            return [Mark(word, *mark[1:]) for word, n in pairs if (mark := marks[n])]
+
         return _Lines(lines, fields, is_word, is_break, is_glue, placed)
 
     @property
@@ -348,6 +203,11 @@ def starts_by_punctuation(words: Strings, tags: Strings) -> Flags:
     starts = np.zeros(len(words), bool)
     starts[telling[1:]] = is_final[telling[:-1]] & ~is_final[telling[1:]]
     return starts
+
+
+def is_apart(line: str) -> bool:
+    """Whether it is markup or a note."""
+    return bool(MARKUP.fullmatch(line) or NOTE.match(line) or _DOCUMENT_START.match(line))
 
 
 def _mark_of(line: str) -> Mark | None:

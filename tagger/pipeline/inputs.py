@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from tagger.corpora.folders import OWN_OUTPUT, Listing, list_texts
@@ -28,6 +28,7 @@ class Inputs:
         self.sources: list[Source] = []
         self.failures: list[Exception] = []  # What could not even be listed.
         self._folders: set[Identity | None] = set()  # Those that hold inputs.
+        self._folders_round = cache(lambda folder: {identity(folder), *folders_above(folder)})
         if text is not None:
             self.sources.append(Source(None, reading._replace(encoding="utf-8"), text.encode()))
             return
@@ -61,7 +62,7 @@ class Inputs:
 
     def remember(self, output: Path) -> None:
         """If this finished output lies among the inputs, keep later runs from reading it."""
-        if self._folders and self._folders & folders_above(output) and output.is_file():
+        if self._folders & self._folders_round(output.parent) and output.is_file():
             with suppress(OSError):  # The output is no worse for a read-only folder.
                 self._earlier.set(output, checksum(output))
 

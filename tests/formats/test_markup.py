@@ -180,7 +180,7 @@ def test_tags_with_no_text_do_not_pile_up(english, monkeypatch):
             source.Source(None, ReadOptions("xml"), data), english.annotator.tokeniser
         )
     ]
-    sizes = [len(batch.markup) for batch in batches]
+    sizes = [len(batch.markup()) for batch in batches]
     assert (sum(sizes), max(sizes) < 200) == (2002, True)
     assert [word for batch in batches for word in batch.words.tolist()] == ["Hi", "there"]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tagger.formats.batch import CLOSES, EMPTY, OPENS
 from tagger.formats.markup import elements
@@ -13,6 +14,7 @@ from tagger.formats.texts import BETWEEN
 VERBATIM = -1
 BLANKS = " \t\r\n"
 FIRST_UNSPACED = "\u2e80"  # From Chinese on, the edge of an element says little about words.
+_CHOOSING = frozenset([*RIVALS_IN, *elements.NOT_TEXT_IN, *elements.ONLY_TEXT_IN])
 _HYPHENATED = re.compile(r"\w[-‐\xad]")
 _WRAP = re.compile(r"[\r\n](?<!\w[-‐\xad].)(?<!\w[-‐\xad]\r.)", re.DOTALL)
 
@@ -49,7 +51,7 @@ class _Passage:
 
     def part(self, gap: Gap) -> None:
         if gap != Gap.BLOCK:
-            self.gap = max(self.gap, gap)
+            self.gap = gap if gap > self.gap else self.gap
         elif self.last:
             self.events += [BETWEEN, *self.notes]
             self.last, self.notes = "", []
@@ -97,46 +99,50 @@ class Document:
 
     def open(self, name: str, attributes: dict[str, str], line: int) -> None:
         name, parent = _plain(name), self._open[-1]
-        self._is_html |= name == "html" and not self.depth
-        self._is_tei |= name in elements.TEI_ROOTS
-        is_wanted = parent.is_wanted or name in self._only
-        element = Element(name, attributes, line, is_wanted, parent.keeps_lines, parent.is_hidden)
+        if len(self._open) == 1:
+            self._is_html |= name == "html"
+            self._is_tei = name in elements.TEI_ROOTS
+        element = Element(name, attributes, line, parent.is_wanted, parent.keeps_lines)
         self._open.append(element)
         if parent.is_hidden:
+            element.is_hidden = True
             return
-        element.gap = self._gap_of(element, parent)
+        element.gap = gap = self._gap_of(element, parent)
         if name in self._only:
+            element.is_wanted = True
             self._unmet.discard(name)
         elif name in self._skip or self._is_left_out(name, parent):
             element.is_hidden = True
             is_in_sentence = name not in self._skip or name in NOTES
-            self._passage.part(min(element.gap, Gap.WORD) if is_in_sentence else element.gap)
+            self._passage.part(min(gap, Gap.WORD) if is_in_sentence else gap)
             return
         if self._is_html:
             element.keeps_lines = name == "pre" or (parent.keeps_lines and name != "html")
-        elif element.gap == Gap.BLOCK or name in elements.PROSE:
+        elif gap == Gap.BLOCK or name in elements.PROSE:
             element.keeps_lines = name not in elements.PROSE
-        if name in NOTES and self._passage.last and not self._is_html:
-            element.interrupted, self._passage = self._passage, _Passage()
+            if name in NOTES and self._passage.last:
+                element.interrupted, self._passage = self._passage, _Passage()
         if name == "br":
             self._end_lines(1)
         else:
             self._line_ends = 0
-        self._passage.part(element.gap)
+        if gap:
+            self._passage.part(gap)
         self._passage.events.append((OPENS, element))
 
     def close(self, name: str) -> None:
         element, passage = self._open.pop(), self._passage
         if element.is_hidden:
             return
-        if element.name not in SENTENCES:  # Notes go inside their paragraph, but not a sentence.
+        if passage.notes and element.name not in SENTENCES:  # They go inside their paragraph.
             passage.part(element.gap)
         last = passage.events[-1] if passage.events else ""
         if not isinstance(last, str) and last[1] is element:
             passage.events[-1] = (EMPTY, element)
         else:
             passage.events.append((CLOSES, element))
-        passage.part(Gap.WORD if element.gap == Gap.BEFORE_DIGIT else element.gap)
+        if gap := element.gap:
+            passage.part(Gap.WORD if gap == Gap.BEFORE_DIGIT else gap)
         if element.interrupted:
             self._passage = element.interrupted
             self._passage.notes += passage.events
@@ -155,16 +161,17 @@ class Document:
                 words = _WRAP.sub(" ", words)
             element.has_text, self._line_ends = True, 0
             self._passage.add((words, start + before * (end == VERBATIM), end, line))
-            self.space(text[before + len(words) :])
+            if after := text[before + len(words) :]:
+                self.space(after)
 
     def space(self, text: str) -> None:
         element = self._open[-1]
         is_between_rivals = element.name in RIVALS_IN and not (element.gap or element.has_text)
-        if not text or element.is_hidden or is_between_rivals:
-            return
-        self._passage.part(Gap.WRAP if "\n" in text else Gap.SPACE)
-        if element.keeps_lines and "\n" in text:
-            self._end_lines(text.count("\n"))
+        if text and self._passage.last and not (element.is_hidden or is_between_rivals):
+            if "\n" in text and element.keeps_lines:
+                self._end_lines(text.count("\n"))
+            else:
+                self._passage.part(Gap.WRAP if "\n" in text else Gap.SPACE)
 
     def _end_lines(self, count: int) -> None:
         self._line_ends += count
@@ -177,14 +184,18 @@ class Document:
             return Gap.BLOCK
         if element.attributes.get("break") == "no":
             return Gap.JOIN
+        if name == "seg" and "rend" in element.attributes:  # Such as a decorated initial.
+            return Gap.NONE
         is_inline = self._is_html or parent.has_text or not parent.keeps_lines
         if name in elements.EDITORIAL and (is_inline or self._is_tei or parent.gap == Gap.NONE):
             return Gap.NONE
         return GAPS.get(name, Gap.WORD if is_inline else Gap.BLOCK)
 
     def _is_left_out(self, name: str, parent: Element) -> bool:
-        if self._is_html or not self.depth > 1:
-            return self._is_html and name in elements.NOT_HTML_TEXT
+        if self._is_html:
+            return name in elements.NOT_HTML_TEXT
+        if parent.name not in _CHOOSING:
+            return name in elements.NOT_XML_TEXT and bool(parent.name)  # The root is always read.
         if name in RIVALS_IN.get(parent.name, ()):
             had_one, parent.has_reading = parent.has_reading, True
             return had_one
@@ -195,5 +206,6 @@ class Document:
         )
 
 
+@lru_cache(maxsize=1024)
 def _plain(name: str) -> str:
     return name.rpartition(":")[2].lower()

@@ -71,7 +71,7 @@ NOT_TEXT_IN = {
 ONLY_TEXT_IN = dict.fromkeys(["article-meta", "front-stub"], _names("title-group abstract"))
 # Of these rivals, only the first is read. White space between them is no text.
 RIVALS_IN = {
-    "choice": _names("corr reg expan seg supplied unclear"),
+    "choice": _names("corr reg expan rdg seg supplied unclear"),
     "app": _names("lem rdg rdggrp"),
     "rdggrp": _names("lem rdg rdggrp"),
     "subst": _names(""),

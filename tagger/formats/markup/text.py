@@ -105,8 +105,10 @@ def _batch(block: Block, stretch: _Stretch, size: int, tokeniser: Tokeniser) -> 
         np.where(is_verbatim[first], word_starts + shifts[first], starts[first]),
         np.where(is_verbatim[last], word_ends + shifts[last], ends[last]),
     )
-    marks = _marks(stretch, word_starts, word_ends)
-    return _with_own_sentences(replace(batch, places=places, markup=marks, consumed=size))
+    marks = partial(_marks, stretch, word_starts, word_ends)
+    batch = replace(batch, places=places, markup=marks, consumed=size)
+    has_sentences = any(element.name in SENTENCES for _, element in stretch.tags)
+    return _with_own_sentences(batch, marks()) if has_sentences else batch
 
 
 def _marks(stretch: _Stretch, starts: Ints, ends: Ints) -> list[Mark]:
@@ -116,29 +118,28 @@ def _marks(stretch: _Stretch, starts: Ints, ends: Ints) -> list[Mark]:
     words = np.where(
         opens, np.searchsorted(ends, offsets, "right"), np.searchsorted(starts, offsets)
     )
-    marks = []
-    for word, (kind, element) in zip(
-        np.maximum.accumulate(words).tolist(), stretch.tags, strict=True
-    ):
-        is_block = element.gap == Gap.BLOCK
-        name = element.name if is_block else _INLINE_NAMES.get(element.name, element.name)
-        marks.append(Mark(word, kind, name, element.attributes, is_block))
-    return marks
+    pairs = zip(np.maximum.accumulate(words).tolist(), stretch.tags, strict=True)
+    return [
+        Mark(word, kind, own.name, own.attributes, True)
+        if own.gap == Gap.BLOCK
+        else Mark(word, kind, _INLINE_NAMES.get(own.name, own.name), own.attributes, False)
+        for word, (kind, own) in pairs
+    ]
 
 
-def _with_own_sentences(batch: Batch) -> Batch:
+def _with_own_sentences(batch: Batch, marks: list[Mark]) -> Batch:
     """What the document marks as one sentence is not cut again."""
-    own = [mark for mark in batch.markup if mark.name in SENTENCES and mark.is_block]
+    own = [mark for mark in marks if mark.name in SENTENCES and mark.is_block]
     if not own or not batch.tokens:
         return batch
-    edges = np.array([mark.word for mark in batch.markup if mark.is_block])
+    edges = np.array([mark.word for mark in marks if mark.is_block])
     depths = np.cumsum([0, *((mark.kind == OPENS) - (mark.kind == CLOSES) for mark in own)])
     inside = depths[np.searchsorted([mark.word for mark in own], batch.bounds, "right")] > 0
     kept = ~inside | np.isin(batch.bounds, edges)
     kept[[0, -1]] = True
     bounds, paragraphs = batch.bounds[kept], batch.tokens.paragraphs[kept[:-1]]
     # The tags of a sentence stand for a blank line, but only those round it make a paragraph.
-    others = [mark.word for mark in batch.markup if mark.is_block and mark.name not in SENTENCES]
+    others = [mark.word for mark in marks if mark.is_block and mark.name not in SENTENCES]
     paragraphs &= np.isin(bounds[:-1], others) | ~np.isin(bounds[:-1], edges)
     return replace(
         batch, bounds=bounds, tokens=replace(batch.tokens, bounds=bounds, paragraphs=paragraphs)
