@@ -33,7 +33,7 @@ class _Sample(NamedTuple):
 
 def records(stream: Stream) -> Iterator[Record]:
     column, samples = stream.reading.column or "", _samples(stream)
-    if not any(map(any, samples[0].rows)):
+    if stream.is_exhausted and not stream.opening().strip():
         return
     is_number = column.isdecimal() and any(
         0 < int(column[:9]) <= len(row) for sample in samples for row in sample.rows

@@ -146,7 +146,7 @@ def by_position(rows: Rows, may_be_numbered: bool = True, is_vertical: bool = Fa
     if unread and not _all(_CHUNK, third := cells[unread[0]]):
         as_second, as_third = (_likeness(cells[word], own) for own in (cells[tag], third))
         is_short = len(rows) < FEW_ROWS and (is_vertical or is_upper(cells[tag]))
-        if as_second > max(1 / 2, as_third) and not is_upper(cells[tag]):
+        if as_second > max(1 / 2, as_third) and is_upper(cells[tag]) <= is_upper(cells[word]):
             layers[LEMMA], tag = tag, unread.pop(0)
         elif as_third >= 1 / 3 or (is_short and all(third) and not "".join(third).isupper()):
             layers[LEMMA] = unread.pop(0)

@@ -127,7 +127,9 @@ def _shape(stream: Stream, joiner: str) -> Shape:
             raise stream.error(str(error)) from None
         return Shape(joiner)  # Every word holds the joiner, as in a list of dates or addresses.
     tags = "".join(row[roles.layers[TAG]] for row in rows)
-    if not (tags.isupper() or (tags.islower() and LEMMA in roles.layers)):
+    if not (
+        tags.isupper() or (tags.islower() and (LEMMA in roles.layers or len(rows) > 2 * TELLING))
+    ):
         return Shape(joiner)
     if roles.unread:
         stream.note(roles.note)

@@ -19,6 +19,7 @@ from tagger.formats.word_table import NO_BREAKS, PHRASE, SPACES, TAB, TABS, Word
 from tagger.layers import TAG
 
 TELLING = 6  # Rows, from which on the look of a column is a reason to refuse it.
+_LINES_IN_CELL = re.compile(r'\t"[^\t"\n]++\n[^\t"]*+"[\t\n]')
 _SENTENCE_TAG = re.compile(rf"</?({'|'.join(SENTENCES)})[ >]")
 
 
@@ -54,14 +55,17 @@ def table_of(opening: str, format: str, reading: ReadOptions = BY_RULE) -> WordT
         raise InputError(cause)
     else:
         roles = headings.by_position(rows, not is_vertical, is_vertical)
+    # Between tabs a lone quotation mark is often a word, so it opens a cell only given a sign.
+    has_long_cells = headings.our_columns_start(heading) > 0 or bool(
+        heading and _LINES_IN_CELL.search(opening)
+    )
     is_numbered = roles.sentence or roles.counter is not None
     return WordTable(
         roles,
         separator,
         lines[above - 1].strip() if heading else "",
         above,
-        # Only the columns of a user's records, in our own output, hold tabs and line ends.
-        is_quoted=separator in ",;|" or headings.our_columns_start(heading) > 0,
+        is_quoted=separator in ",;|" or has_long_cells,
         is_vertical=is_vertical,
         has_markup=is_vertical or all(len(row) > 1 for row in rows),  # Or <b> may be a word.
         has_breaks=bool(not rows or is_numbered or _has_breaks(lines[above:], separator)),

@@ -56,6 +56,7 @@ CLEAN = {
     ),
     "plain.tsv": laid_out("{word}\t{tag}\n"),
     "sheet.tsv": "Word\tPOS tag\t\n" + laid_out("{word} \t {tag}\t\t\n", "\t\t\n", quote=in_csv),
+    "notes.tsv": "word\ttag\tnote\n" + laid_out('{word}\t{tag}\t"a\nb"\n', quote=in_csv),
     "titled.tsv": "My corpus\t\n# checked twice\n\ntag\tnote\ttoken\n"
     + laid_out("{tag}\t\t{word}\n"),
     "all_quoted.tsv": laid_out("{word}\t{tag}\n", '""\t""\n', quote=lambda own: quoted(own + " ")),
