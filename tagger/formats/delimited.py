@@ -103,15 +103,12 @@ def _headed(stream: Stream, samples: list[_Sample], column: str) -> tuple[_Sampl
         # Under a title, only the next row can show that a line of prose is no heading.
         is_confirmed = not place or (below and len(rows[below[0]]) == len(rows[place]))
         if sample is samples[0] or is_confirmed:
-            name, first, width = (
-                matching(rows[place], column),
-                sample.lines[place],
-                len(rows[place]),
-            )
-            is_title = [*filter(None, rows[place])] == [name] and below and rows[below[0]][1:]
-            if is_title and matching(rows[below[0]], column) in (name, column):
+            rank = sample.lines[place], -len(rows[place]), len(found)  # Earliest, then widest.
+            name, following = matching(rows[place], column), rows[below[0]] if below else []
+            is_title = [*filter(None, rows[place])] == [name] and len(following) > 1
+            if is_title and matching(following, column) in (name, column):
                 place = below[0]
-            found.append((first, -width, len(found), sample, place))
+            found.append((*rank, sample, place))
     if not found:
         raise stream.error(no_such_column("--column", column, first_row(stream)))
     return min(found)[3:]

@@ -138,12 +138,12 @@ def packed(model):
 
 def test_extending_equals_training_on_both(tmp_path, sample):
     more = tagged("It/PRP is/VBZ n't/RB 3./JJ here/RB ./.")
-    assert packed(tagger.Tagger.train(sample).extend(more, weight=1)) == packed(
+    assert packed(tagger.Tagger.train(sample).extend(more, weight=1, new_tags=True)) == packed(
         tagger.Tagger.train(sample + more)
     )
     files = [write_conllu(tmp_path / f"{n}.conllu", *own) for n, own in enumerate([FRENCH, GERMAN])]
     tagger.train(files[0]).save(tmp_path / "m")
-    assert packed(tagger.load(tmp_path / "m").extend(files[1], weight=1)) == packed(
+    assert packed(tagger.load(tmp_path / "m").extend(files[1], weight=1, new_tags=True)) == packed(
         tagger.train(files)
     )
 

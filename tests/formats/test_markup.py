@@ -214,6 +214,7 @@ def read(cli, name, text, *options):
             "The moon was on The hill then | sighs",
         ),
         ("<item><forename>John</forename><surname>Smith</surname>'s</item>", "John Smith 's"),
+        ("<div>\n<l>So I know</l>\n\n<l>The hill.</l></div>", "So I know The hill ."),
         ("<s><token>The</token><token>cat</token></s>", "The cat"),
         ("<p>Less salt<xref>12</xref> in H<sub>2</sub>O</p>", "Less salt 12 in H2O"),
         ("<film><script>We open on a field</script></film>", "We open on a field"),

@@ -72,7 +72,7 @@ def test_a_file_of_format_1_tags_as_the_release_that_wrote_it_did(tmp_path):
         ]
         totals = [own.log_probability(words) for words in words_of(given["tagged"])]
         assert totals == pytest.approx(given["log_probabilities"], rel=1e-6)
-    assert tags_of(model.extend([[("Hush", "UH")]]).tag(["Hush"])) == "UH"
+    assert tags_of(model.extend([[("Hush", "UH")]], new_tags=True).tag(["Hush"])) == "UH"
 
 
 def test_a_file_of_format_2_opens_whole():

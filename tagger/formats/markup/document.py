@@ -122,6 +122,8 @@ class Document:
             element.keeps_lines = name not in elements.PROSE
             if name in NOTES and self._passage.last:
                 element.interrupted, self._passage = self._passage, _Passage()
+            if name in elements.VERSE:  # The file's line ends between verses mean nothing.
+                parent.keeps_lines = False
         if name == "br":
             self._end_lines(1)
         else:

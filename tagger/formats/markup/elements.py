@@ -36,6 +36,7 @@ XML_BLOCKS = (HTML_BLOCKS - _names("title address form button option menu") | NO
     list list-item opener para paragraph post row s salute sec sentence signed sp speaker subtext
     text trailer u"""
 )
+VERSE = _names("l verse-line")
 # These hold sentences, so other elements in them are inline, and their line ends are only spaces.
 PROSE = _names("ab l p para paragraph s sentence head title article-title verse-line stage u td th")
 # Styling may begin or end inside a word,
