@@ -19,6 +19,7 @@ def run_as_process(command: Callable[[], object]) -> None:
     gc.set_threshold(100_000)  # Reading markup or JSON makes many objects, and no cycles.
     sys.stdout = sys.stdout and _in_utf_8(sys.stdout.fileno())
     sys.stderr = _in_utf_8(sys.stderr.fileno()) if sys.stderr else io.StringIO()
+    streams = sys.stdout, sys.stderr  # On a broken pipe, Click hides them behind wrappers.
     stopped_by: list[int] = []
 
     def stop(number: int, _: object) -> None:
@@ -36,7 +37,7 @@ def run_as_process(command: Callable[[], object]) -> None:
     finally:
         if stopped_by:
             _end_now(stopped_by[0])
-        for stream in filter(None, (sys.stdout, sys.stderr)):
+        for stream in filter(None, streams):
             _flush_or_drop(stream)
 
 

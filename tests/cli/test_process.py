@@ -150,3 +150,13 @@ def test_a_command_imports_only_what_it_needs(arguments, unneeded):
     code = f"""import sys; from tagger.cli.main import main
 main({arguments}, standalone_mode=False); print(sys.modules.keys() & {unneeded})"""
     assert python(code).stdout.endswith("set()\n")
+
+
+def test_a_reader_that_has_left_gets_no_traceback():
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run(
+        [*TAGGER, "tag", "--text", "It ran"], stdout=writing, stderr=subprocess.PIPE
+    )
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (1, b"")
