@@ -123,7 +123,7 @@ def _format_of(stream: Stream, may_be_text: bool) -> str:
             return table
         return "tsv" if is_even and capitals[0] and len(rows) >= headings.FEW_ROWS else "text"
     separator = table_layout.separator_of(lines, "tsv")
-    if separator in ",;|":
+    if separator in word_table.CSV_SEPARATORS:
         return "csv"
     if separator == word_table.TAB and any("\t" in row.strip() for row in rows):
         return table

@@ -94,7 +94,7 @@ def _batch(
             raise InputError(no_such_column("--column", column, own), name, line)
         text = own[column] if keep is not None else own.pop(column)
         if type(text) is not str:
-            if text is None or text == Number("NaN"):  # As pandas writes a missing value.
+            if text is None or text == "NaN":  # As pandas writes a missing value.
                 text = ""
             elif not isinstance(text, Number):
                 raise InputError(f"{column!r} holds {text!r:.60}, not text", name, line)

@@ -12,10 +12,19 @@ from tagger.formats.cells import read_cell
 from tagger.formats.headings import FEW_ROWS, SAMPLE, Rows, column, is_upper
 from tagger.formats.markup.elements import SENTENCES
 from tagger.formats.records import column_needed
-from tagger.formats.registry import BY_RULE, ReadOptions
+from tagger.formats.registry import ReadOptions
 from tagger.formats.source import Block
 from tagger.formats.stream import Stream
-from tagger.formats.word_table import NO_BREAKS, PHRASE, SPACES, TAB, TABS, WordTable, is_apart
+from tagger.formats.word_table import (
+    CSV_SEPARATORS,
+    NO_BREAKS,
+    PHRASE,
+    SPACES,
+    TAB,
+    TABS,
+    WordTable,
+    is_apart,
+)
 from tagger.layers import TAG
 
 TELLING = 6  # Rows, from which on the look of a column is a reason to refuse it.
@@ -36,7 +45,7 @@ def read(stream: Stream) -> Iterator[Part]:
     return stream.parts(table.cut, table.read)
 
 
-def table_of(opening: str, format: str, reading: ReadOptions = BY_RULE) -> WordTable:
+def table_of(opening: str, format: str, reading: ReadOptions) -> WordTable:
     """How a file that starts so is laid out. It is decided once, by the rules of the manual."""
     lines, is_vertical = opening.split("\n"), format == "vertical"
     separator = reading.separator or (TAB if is_vertical else separator_of(lines, format))
@@ -65,7 +74,7 @@ def table_of(opening: str, format: str, reading: ReadOptions = BY_RULE) -> WordT
         separator,
         lines[above - 1].strip() if heading else "",
         above,
-        is_quoted=separator in ",;|" or has_long_cells,
+        is_quoted=separator in CSV_SEPARATORS or has_long_cells,
         is_vertical=is_vertical,
         has_markup=is_vertical or all(len(row) > 1 for row in rows),  # Or <b> may be a word.
         has_breaks=bool(not rows or is_numbered or _has_breaks(lines[above:], separator)),
@@ -74,7 +83,7 @@ def table_of(opening: str, format: str, reading: ReadOptions = BY_RULE) -> WordT
 
 def separator_of(lines: Sequence[str], format: str) -> str:
     """The one that gives a heading; or a tab, if there is any; or one that is in every row."""
-    separators = dict.fromkeys([*"," * (format == "csv"), TAB, *",;|", SPACES])
+    separators = dict.fromkeys([*"," * (format == "csv"), TAB, *CSV_SEPARATORS, SPACES])
     lines, samples = lines[: headings.HEADING_WITHIN], {}
     for own in separators:
         samples[own] = _sample(lines, own)[1]
@@ -92,8 +101,8 @@ def _sample(lines: Sequence[str], separator: str) -> tuple[list[int], list[list[
     reader = csv.reader(
         (" ".join(line.split()) for line in kept) if separator == SPACES else kept,
         delimiter=separator,
-        skipinitialspace=separator in ",;|",
-        quoting=csv.QUOTE_MINIMAL if separator in ",;|" else csv.QUOTE_NONE,
+        skipinitialspace=separator in CSV_SEPARATORS,
+        quoting=csv.QUOTE_MINIMAL if separator in CSV_SEPARATORS else csv.QUOTE_NONE,
     )
     ends, rows = list[int](), list[list[str]]()
     for row in islice(reader, 2 * SAMPLE):

@@ -13,7 +13,7 @@ from tagger.formats.cells import Dialect, as_cell, distinct_names, quoted
 from tagger.formats.columns import PIECE, annotations, choose, integers, joined
 from tagger.formats.headings import FEW_ROWS, OUR_HEADING
 from tagger.formats.records import listed
-from tagger.formats.registry import DETAILS
+from tagger.formats.registry import DETAILS, ReadOptions
 from tagger.formats.source import OPENING
 from tagger.formats.table_layout import table_of
 from tagger.formats.word_table import TAB
@@ -105,7 +105,7 @@ class TsvWriter(CsvWriter):
         if len(self._own_columns()) == len(OUR_HEADING):  # Then a few rows settle it.
             opening = next(_FIRST_ROWS.finditer(opening))[0]
         try:
-            table = table_of(opening, "tsv")
+            table = table_of(opening, "tsv", ReadOptions(separator=TAB))
         except InputError:
             return False
         lemma = 2 if LEMMA in self.writing.layers else None

@@ -19,7 +19,7 @@ from tagger.formats.writer import Writer
 from tagger.runtime.arrays import Flags
 from tagger.text.strings import Strings
 
-LONGEST_ID = 200  # CQPweb's limit is 255.
+LONGEST_ID = 200  # Characters
 BLANK_TAG = "&#95;"
 
 
@@ -98,10 +98,8 @@ class VerticalWriter(Writer):
         self.ids.add(name)
         if own.get("id", name) != name:
             own = dict(zip(distinct_names((*own,), ("id",), "_"), own.values(), strict=True))
-        return Mark(word, OPENS, "text", {"id": name} | own | self._source())
-
-    def _source(self) -> dict[str, str]:
-        return {"source": self.source} if self.several else {}
+        source = {"source": self.source} if self.several else {}
+        return Mark(word, OPENS, "text", {"id": name} | own | source)
 
 
 def _glued(batch: Batch) -> Flags:

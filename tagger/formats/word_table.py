@@ -34,6 +34,7 @@ from tagger.text.characters import NEWLINE, is_space
 from tagger.text.strings import Strings
 
 TAB, TABS, SPACES = "\t", "\t+", " "
+CSV_SEPARATORS = ",;|"
 PHRASE = 5  # A cell of so many words is running text.
 UNKNOWN_LEMMAS = ("<unknown>", "@card@", "@ord@")  # TreeTagger's.
 GLUE = "<g/>"
@@ -77,7 +78,7 @@ class WordTable:
         return bool(self._sentence_starts(self._sorted(block, is_whole=False)).sum() > 1)
 
     def cut(self, block: Block) -> int:
-        if not (self.is_quoted or (self.heading and self.roles.sentence)):
+        if not (self.is_quoted or self._has_sentence_ids):
             if end := after_last_blank_line(block):
                 return end
             if self.has_markup and (end := block.text.rfind("\n</s>\n") + 1):
@@ -124,7 +125,9 @@ class WordTable:
         whole = stripped(lines)
         is_empty = whole.lengths == 0
         # Under a heading, a row may name a record or a sentence and yet have no word.
-        maybe = np.flatnonzero(~is_empty if self.heading else starting_with(whole, '",;|'))
+        maybe = np.flatnonzero(
+            ~is_empty if self.heading else starting_with(whole, f'"{CSV_SEPARATORS}')
+        )
         for place in (self.roles.word, *self.roles.layers.values()):
             cells = stripped(fields[place][maybe])
             maybe = maybe[(cells.lengths == 0) | cells.equal_to('""')] if len(maybe) else maybe

@@ -31,10 +31,14 @@ class Manifest:
 
     def __init__(self, name: str) -> None:
         self._name, self._marks = name, cache(self._read)
+        # A folder's own comes first, and then those of the folders above it.
+        self._round = cache(
+            lambda folder: [(own, self._marks(own)) for own in (folder, *folder.parents)]
+        )
 
     def get(self, file: Path) -> str | None:
-        for above in file.parents:
-            if (marks := self._marks(above)) and (key := os.path.relpath(file, above)) in marks:
+        for folder, marks in self._round(file.parent):
+            if marks and (key := os.path.relpath(file, folder)) in marks:
                 return marks[key]
         return None
 
