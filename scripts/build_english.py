@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from scripts import english_variants as variants
-from scripts.english_cutting import english_tally
 from scripts.english_lemmas import add_evidence
+from scripts.english_tokeniser import english_counter
 from scripts.held_out import fingerprint, fingerprints
 from scripts.standoff import read_labels
 from tagger.corpora.reading import TaggedSentence, tagged_batches
@@ -22,11 +22,11 @@ from tagger.formats.batch import Batch
 from tagger.layers import FEATS, LEMMA, TAGSETS, UPOS, XPOS
 from tagger.model.settings import FINE_SETTINGS, Pruning, Settings
 from tagger.model.stage import Stage
-from tagger.runtime.arrays import offsets, to_8_bits
+from tagger.runtime.arrays import offsets, to_bfloat16
 from tagger.storage.file import BUILT_IN, save_model
 from tagger.storage.model import FIRST, SECOND, Model
 from tagger.text.batching import split
-from tagger.text.spelling import EMOJI, join_tokens, respelt
+from tagger.text.normalising import EMOJI, join_tokens, normalised
 from tagger.text.strings import Strings
 from tagger.training.sentences import batches_of
 from tagger.training.supervised import Learner, count
@@ -72,7 +72,7 @@ ZSTANDARD_LEVEL = 19
 
 def with_our_conventions(batch: Batch) -> Batch:
     """Where we keep to the Penn guidelines, as users expect, and EWT or the teacher does not."""
-    words, given = respelt(batch.words.terminated(), batch.bounds), dict(batch.given)
+    words, given = normalised(batch.words.terminated(), batch.bounds), dict(batch.given)
     is_dash = np.any([*map(words.equal_to, (";", ":", "—", "--"))], axis=0)
     is_pause = given[XPOS].equal_to(",")
     is_citation = np.roll(words.equal_to("["), 1) & ~np.roll(batch.flag(batch.firsts), 1)
@@ -133,7 +133,7 @@ def detailed_sentences(batch: Batch) -> Iterator[TaggedSentence]:
 def count_features(learner: Learner, sentences: list[TaggedSentence]) -> None:
     words, tags = zip(*chain.from_iterable(sentences), strict=True)
     bounds, columns = offsets([*map(len, sentences)]), map(Strings.of, zip(*tags, strict=True))
-    count(learner.details, respelt(join_tokens(words), bounds), bounds, [*columns], 1.0)
+    count(learner.details, normalised(join_tokens(words), bounds), bounds, [*columns], 1.0)
 
 
 def build(collections: Mapping[str, list[TaggedSentence]]) -> Model:
@@ -153,16 +153,16 @@ def build(collections: Mapping[str, list[TaggedSentence]]) -> Model:
     respelt_sentences = {"variants": variants.respelt_sentences(labelled)}
     for name, sentences in {**collections, **respelt_sentences}.items():
         for batch in map(counted, batches_of(sentences)):
-            words = respelt(batch.words.terminated(), batch.bounds)
+            words = normalised(batch.words.terminated(), batch.bounds)
             tags = [*map(batch.given.__getitem__, TAGSETS)]
             count(learner.tags, words, batch.bounds, tags, WEIGHTS[name])
     borrowed = variants.borrowed_tags(labelled)
     entries = learner.tags.entries(*zip(*borrowed, strict=True))
     # In eighths, which the file holds exactly, as it does the weights.
     learner.tags.add_extra(entries, np.rint(8 * np.array([*borrowed.values()])) / 8)
-    learner.tags.list_words({EMOJI: {EMOJI_TAG: 1.0}})
+    learner.tags.close_words({EMOJI: {EMOJI_TAG: 1.0}})
     add_evidence(learner.lemmas, labelled)
-    learner.cutting = english_tally(collections)
+    learner.cutting = english_counter(collections)
     model = learner.model(SETTINGS, FEATURE_SETTINGS, sizes | ABOUT)
     stages = {FIRST: rounded(model.first), SECOND: rounded(model.second)}
     return model.replacing(stages, model.header.about)
@@ -171,7 +171,7 @@ def build(collections: Mapping[str, list[TaggedSentence]]) -> Model:
 def rounded(stage: Stage) -> Stage:
     """With its words' emissions cut to 8 bits, as its other tables are. That saves a megabyte."""
     candidates = stage.tables.candidates.copy()
-    candidates["emission"] = to_8_bits(candidates["emission"])
+    candidates["emission"] = to_bfloat16(candidates["emission"])
     return replace(stage, tables=stage.tables._replace(candidates=candidates))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scripts.open_text import books
 from tagger.corpora.reading import TaggedSentence
-from tagger.cutting.clitics import FUSED
+from tagger.tokenise.clitics import FUSED
 
 # Spelt with no apostrophe, these are no words.
 UNMARKED = {

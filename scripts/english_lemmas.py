@@ -12,12 +12,12 @@ from scripts import older_english, wordnet
 from scripts.english_auxiliaries import auxiliary_weights
 from scripts.english_dictionary import UNINFLECTED, Dictionary
 from tagger.corpora.reading import TaggedSentence
-from tagger.lemmas.counts import TYPO, LemmaTag, LemmaTally
+from tagger.lemmas.counts import TYPO, LemmaCounter, LemmaTag
 from tagger.lemmas.edits import Edit, edit_between
 from tagger.lemmas.lemmatiser import Lemmatiser
 from tagger.lemmas.tables import HABITUAL_TYPO, tag_keys
 from tagger.model.states import Tag
-from tagger.text.spelling import standard_characters
+from tagger.text.normalising import standard_characters
 from tagger.text.strings import Strings
 
 COMMON_WORD = 50  # Uses in the open text. A spelling that is this common is a word.
@@ -25,39 +25,39 @@ PLURAL_ONLY = ("NOUN", "NNS Number=Ptan")
 CORRECTIONS = 2  # Rounds. New rows move the weights a little, which makes a few new errors.
 
 
-def add_evidence(tally: LemmaTally, labelled: Sequence[TaggedSentence]) -> None:
+def add_evidence(counter: LemmaCounter, labelled: Sequence[TaggedSentence]) -> None:
     """`labelled` is the open text, with (XPOS, UPOS) tags."""
     dictionary, pairs = Dictionary(labelled), Counter(chain.from_iterable(labelled))
-    tally.listed = {word_class: sorted(words) for word_class, words in dictionary.words.items()}
-    tally.auxiliaries = auxiliary_weights(labelled)
-    _forget_slips(tally, dictionary, pairs)
-    _discount_plural_only(tally)
-    _add_older_forms(tally, pairs)
+    counter.listed = {word_class: sorted(words) for word_class, words in dictionary.words.items()}
+    counter.auxiliaries = auxiliary_weights(labelled)
+    _forget_slips(counter, dictionary, pairs)
+    _discount_plural_only(counter)
+    _add_older_forms(counter, pairs)
     for word_class in wordnet.WORD_CLASSES:
         for form, lemma in wordnet.irregular_forms(word_class):
-            _add(tally, form, word_class, lemma)
-    _add_function_words(tally)
-    _add_adjectives_of_names(tally, dictionary, pairs)
-    _add_plural_names(tally, dictionary, pairs)
+            _add(counter, form, word_class, lemma)
+    _add_function_words(counter)
+    _add_adjectives_of_names(counter, dictionary, pairs)
+    _add_plural_names(counter, dictionary, pairs)
     for _ in range(CORRECTIONS):
-        _correct_regular_forms(tally, dictionary)
-    _add_uninflected(tally, dictionary)
+        _correct_regular_forms(counter, dictionary)
+    _add_uninflected(counter, dictionary)
 
 
-def _add(tally: LemmaTally, word: str, word_class: str, lemma: str) -> None:
-    tally.rows[word, (word_class, ""), edit_between(word, lemma)] += 0
+def _add(counter: LemmaCounter, word: str, word_class: str, lemma: str) -> None:
+    counter.rows[word, (word_class, ""), edit_between(word, lemma)] += 0
 
 
-def _usual_tags(tally: LemmaTally) -> dict[tuple[str, str], LemmaTag]:
+def _usual_tags(counter: LemmaCounter) -> dict[tuple[str, str], LemmaTag]:
     """For each word class with a Penn tag, the whole tag with its commonest features."""
     uses = Counter[LemmaTag]()
-    for (_, tag, _), times in tally.rows.items():
+    for (_, tag, _), times in counter.rows.items():
         uses[tag] += times
     return {(tag[0], tag[1].partition(" ")[0]): tag for tag, _ in reversed(uses.most_common())}
 
 
 def _forget_slips(
-    tally: LemmaTally, dictionary: Dictionary, pairs: Counter[tuple[str, Tag]]
+    counter: LemmaCounter, dictionary: Dictionary, pairs: Counter[tuple[str, Tag]]
 ) -> None:
     """Drop what one writer meant, where few others will: *lose* for *loose*, or a name for *J*."""
     in_class = {
@@ -66,64 +66,64 @@ def _forget_slips(
     }
     real = {word for (word, _), times in pairs.items() if times >= COMMON_WORD}
     real.update(*in_class.values())
-    for row in list(tally.rows):
+    for row in list(counter.rows):
         word, (word_class, details), edit = row
         is_typo, is_initial = TYPO in details, len(word) == 1 and word_class in ("NOUN", "PROPN")
         is_misread = is_typo and word.lower() in in_class.get(word_class, ())
         if any(edit[1:]) and (is_initial or is_misread):
-            del tally.rows[row]
+            del counter.rows[row]
         elif is_typo and word.lower() not in real:  # If it comes again, it is the same typo.
-            tally.rows[row] = max(tally.rows[row], HABITUAL_TYPO)
+            counter.rows[row] = max(counter.rows[row], HABITUAL_TYPO)
 
 
-def _discount_plural_only(tally: LemmaTally) -> None:
+def _discount_plural_only(counter: LemmaCounter) -> None:
     """That "confines" has no singular is no evidence that a word like it, "fines", has none."""
-    for word, tag, edit in tally.rows:
+    for word, tag, edit in counter.rows:
         if tag == PLURAL_ONLY:
-            tally.rows[word, tag, edit] = 0
+            counter.rows[word, tag, edit] = 0
 
 
-def _add_older_forms(tally: LemmaTally, pairs: Counter[tuple[str, Tag]]) -> None:
+def _add_older_forms(counter: LemmaCounter, pairs: Counter[tuple[str, Tag]]) -> None:
     """Regular verbs are counted, so that their endings are learnt as edits."""
-    classes, tags = defaultdict[str, set[str]](set), _usual_tags(tally)
-    for word, (word_class, details), _ in tally.rows:
+    classes, tags = defaultdict[str, set[str]](set), _usual_tags(counter)
+    for word, (word_class, details), _ in counter.rows:
         if TYPO not in details:
             classes[word].add(word_class)
     verbs = older_english.verb_forms()
     for (typed, (xpos, upos)), times in pairs.items():
         word = standard_characters(typed).lower()
         if upos == "VERB" and word in verbs and word not in older_english.IRREGULAR:
-            tally.rows[word, tags[upos, xpos], edit_between(word, verbs[word].lemma)] += times
+            counter.rows[word, tags[upos, xpos], edit_between(word, verbs[word].lemma)] += times
     for word, form in older_english.ALL_IRREGULAR.items():
         for word_class in sorted(classes[form.modern] or ["VERB"]):
             for spelling in (word, re.sub(r"(?<=[dny])st$", "'st", word)):
-                _add(tally, spelling, word_class, form.lemma)
+                _add(counter, spelling, word_class, form.lemma)
 
 
-def _add_function_words(tally: LemmaTally) -> None:
+def _add_function_words(counter: LemmaCounter) -> None:
     """One such as "vs" keeps its s even where it is mistaken for a plural."""
-    nouns = {word for word, tag, _ in tally.rows if tag[0] == "NOUN"}
-    for word, (word_class, details), _ in list(tally.rows):
+    nouns = {word for word, tag, _ in counter.rows if tag[0] == "NOUN"}
+    for word, (word_class, details), _ in list(counter.rows):
         is_function_word = word_class in ("ADP", "SCONJ", "PRON", "DET") and TYPO not in details
         if is_function_word and re.fullmatch("[a-z]+s", word) and word not in nouns:
-            _add(tally, word, "NOUN", word)
+            _add(counter, word, "NOUN", word)
 
 
 def _add_adjectives_of_names(
-    tally: LemmaTally, dictionary: Dictionary, pairs: Counter[tuple[str, Tag]]
+    counter: LemmaCounter, dictionary: Dictionary, pairs: Counter[tuple[str, Tag]]
 ) -> None:
     """EWT tags the "Superior" of "Superior Court" NNP and ADJ, and leaves it its capital."""
-    in_name = _usual_tags(tally)["ADJ", "NNP"]
+    in_name = _usual_tags(counter)["ADJ", "NNP"]
     for word, tag in pairs:
         if tag == ("NNP", "ADJ") and word.istitle() and word.lower() in dictionary.words["ADJ"]:
-            tally.rows[word, in_name, Edit()] += 0
+            counter.rows[word, in_name, Edit()] += 0
 
 
 def _add_plural_names(
-    tally: LemmaTally, dictionary: Dictionary, pairs: Counter[tuple[str, Tag]]
+    counter: LemmaCounter, dictionary: Dictionary, pairs: Counter[tuple[str, Tag]]
 ) -> None:
     """The "Campbells" are each a *Campbell*. WordNet has the names that keep their s: *Alps*."""
-    seen = {word for word, tag, _ in tally.rows if tag[0] == "PROPN"}
+    seen = {word for word, tag, _ in counter.rows if tag[0] == "PROPN"}
     tags = [("PROPN", own) for own in ("NNP Number=Sing", "NNPS Number=Plur", "NNPS Number=Ptan")]
     singulars = {f"{name.lower()}s": name for name in sorted(dictionary.words["PROPN"])}
     singulars |= {form: lemma for (form, _), lemma in dictionary.regular_forms("NOUN").items()}
@@ -134,16 +134,16 @@ def _add_plural_names(
         if tag == ("NNPS", "PROPN") and is_new and not is_acronym and word.lower() in singulars:
             edit = edit_between(word, singulars[word.lower()].title())
             for own in tags:  # As a singular it keeps its s, as in Beverly Hills.
-                tally.rows[word, own, edit if own[1].startswith("NNPS") else Edit()] += 0
+                counter.rows[word, own, edit if own[1].startswith("NNPS") else Edit()] += 0
 
 
-def _correct_regular_forms(tally: LemmaTally, dictionary: Dictionary) -> None:
+def _correct_regular_forms(counter: LemmaCounter, dictionary: Dictionary) -> None:
     """Add a row for each regular form that the weights get wrong, as "tramped" might be *tram*.
 
     One that is right by little would not stay so, and "waded" is only a silent e from *wad*.
     """
-    lemmatiser, tags = Lemmatiser(tally.counts()), _usual_tags(tally)
-    seen = {(word, tag[0], tag[1].partition(" ")[0]) for word, tag, _ in tally.rows}
+    lemmatiser, tags = Lemmatiser(counter.counts()), _usual_tags(counter)
+    seen = {(word, tag[0], tag[1].partition(" ")[0]) for word, tag, _ in counter.rows}
     for word_class in ("NOUN", "VERB", "ADJ"):
         wanted, words = dictionary.regular_forms(word_class), dictionary.words[word_class]
         keys = tag_keys([tags[word_class, xpos] for _, xpos in wanted])
@@ -153,22 +153,22 @@ def _correct_regular_forms(tally: LemmaTally, dictionary: Dictionary) -> None:
             rival = lemma[:-1] if lemma.endswith("e") else f"{lemma}e"
             is_close = word_class == "VERB" and rival in words and not form.startswith(f"{lemma}s")
             if (given != lemma or (is_close and form != lemma)) and not is_seen:
-                tally.rows[form, tags[word_class, xpos], edit_between(form, lemma)] += 0
+                counter.rows[form, tags[word_class, xpos], edit_between(form, lemma)] += 0
 
 
-def _add_uninflected(tally: LemmaTally, dictionary: Dictionary) -> None:
+def _add_uninflected(counter: LemmaCounter, dictionary: Dictionary) -> None:
     """Keep a word of the dictionary as it is, where a row would otherwise change it.
 
     "Saw" is a past tense, but where it is not tagged so it is another verb. And "disposable" has
     no capital, though EWT has it only in a name.
     """
     changed, capitalised = set(), set()
-    for word, tag, edit in tally.rows:
+    for word, tag, edit in counter.rows:
         if any(edit[1:]):
             changed.add((word.lower(), tag[0]))
         elif not word.islower():
             capitalised.add((word.lower(), tag[0]))
-    for tag in sorted({tag for _, tag, _ in tally.rows if TYPO not in tag[1]}):
+    for tag in sorted({tag for _, tag, _ in counter.rows if TYPO not in tag[1]}):
         word_class, uses = tag[0], dictionary.uses[tag[0]]
         if word_class == "PROPN" or UNINFLECTED.get(tag[1].partition(" ")[0]) != word_class:
             continue
@@ -176,4 +176,4 @@ def _add_uninflected(tally: LemmaTally, dictionary: Dictionary) -> None:
             key = word.lower(), word_class
             is_lower = word.islower() and uses[word] > uses[word.title()] + uses[word.upper()]
             if key in changed or (is_lower and key in capitalised):
-                tally.rows[word, tag, Edit()] += 0
+                counter.rows[word, tag, Edit()] += 0

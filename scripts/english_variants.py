@@ -1,4 +1,4 @@
-"""Labelled sentences with one word respelt, for spellings that the open text seldom has."""
+"""Labelled sentences with one word normalised, for spellings that the open text seldom has."""
 
 import random
 from collections import Counter, defaultdict
@@ -8,8 +8,8 @@ from itertools import chain
 from scripts import wordnet
 from scripts.older_english import IRREGULAR
 from tagger.corpora.reading import TaggedSentence
-from tagger.cutting.clitics import in_each_case
 from tagger.model.states import Tag
+from tagger.tokenise.clitics import in_each_case
 
 CONTRACTED_SENTENCES, SENTENCES_WITH_HANDLES, SENTENCES_WITH_THOU = 1_000, 600, 300
 BORROWED_COUNT, RAREST_BORROWED = 4.0, 0.05

@@ -23,9 +23,9 @@ from tagger.runtime.threads import run_in_order
 from tagger.storage.file import save_model
 from tagger.storage.model import VERSION, Model
 from tagger.text.batching import as_list, batched
-from tagger.text.spelling import join_sentences, join_tokens
+from tagger.text.normalising import join_sentences, join_tokens
 lazy from tagger.drawing.trellis import Trellis
-lazy from tagger.pipeline.doubt import Doubt
+lazy from tagger.pipeline.posteriors import SentencePosteriors
 lazy from tagger.training.raw import Report
 
 BATCH_TOKENS = 20_000
@@ -231,7 +231,7 @@ class Tagger:
             .tolist()
         )
 
-    # Doubt
+    # SentencePosteriors
 
     def analyse(
         self,
@@ -381,8 +381,8 @@ class Tagger:
                 rows.append(self.annotator.demand([tag], f"position {position} is fixed to"))
         return Demands(choices, rows)
 
-    def _doubt(self, words: list[str], fixed: Fixed) -> Doubt:
-        return Doubt(self.annotator, words, self._demands(fixed, len(words)))
+    def _doubt(self, words: list[str], fixed: Fixed) -> SentencePosteriors:
+        return SentencePosteriors(self.annotator, words, self._demands(fixed, len(words)))
 
 
 @lru_cache(maxsize=256)

@@ -13,7 +13,7 @@ from tagger.formats.source import BLOCK_BYTES
 from tagger.formats.texts import read_texts
 from tagger.layers import FEATS, LEMMA
 from tagger.pipeline.annotator import Annotator
-from tagger.pipeline.foreign import FEWEST_LETTERS, LanguageWatch
+from tagger.pipeline.language_check import FEWEST_LETTERS, LanguageCheck
 from tagger.pipeline.streaming import THE_TEXT, tag_string
 from tagger.runtime.arrays import Array, Ints
 from tagger.runtime.threads import run_in_order
@@ -40,7 +40,7 @@ def tag_text(
         cause = "for tokens use tag, and for many texts tag_texts"
         raise TypeError(f"expected a string, not {type(text).__name__}; {cause}")
     sentences: list[list[Token]] = []
-    watch = LanguageWatch(annotator)
+    watch = LanguageCheck(annotator)
 
     def collect(tagged: Tagged) -> None:
         sentences.extend(_sentences(tagged))
@@ -147,7 +147,7 @@ def _tag_groups(
     consume: Callable[[Tagged], object],
     jobs: int | None,
 ) -> None:
-    watch = LanguageWatch(annotator)
+    watch = LanguageCheck(annotator)
 
     def work(group: list[str]) -> Tagged:
         batch = read_texts(group, annotator.tokeniser)

@@ -41,11 +41,11 @@ def induce(
     from tagger.api.training import induce
     from tagger.corpora.folders import files_of
     from tagger.corpora.reading import raw_sentences
-    from tagger.cutting.tally import tokeniser_for
-    from tagger.cutting.tokeniser import Tokeniser
     from tagger.formats.lexicon import read_lexicon
     from tagger.reports.text import typical_words_text
     from tagger.runtime.guard import check_output
+    from tagger.tokenise.tokeniser import Tokeniser
+    from tagger.tokenise.training import tokeniser_for
 
     if (states is None) == (dictionary is None):
         raise click.UsageError("give either --states or --dictionary")

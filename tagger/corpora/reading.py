@@ -24,7 +24,7 @@ from tagger.runtime.arrays import Flags
 from tagger.runtime.files import PathLike
 from tagger.text.batching import batched, split
 from tagger.text.strings import Strings
-lazy from tagger.cutting.tokeniser import Tokeniser
+lazy from tagger.tokenise.tokeniser import Tokeniser
 
 # A tag is a string, or with tagset="both" an (XPOS, UPOS) pair.
 type TaggedSentence = list[tuple[str, Any]]

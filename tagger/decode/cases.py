@@ -11,7 +11,7 @@ from tagger.runtime.arrays import Chars
 from tagger.runtime.hashing import MISSING, SEED, find
 from tagger.runtime.kernels import helper, signed
 from tagger.text.characters import LOWER, UPPER, lower_case, upper_case
-from tagger.text.spelling import Spellings
+from tagger.text.normalising import Spellings
 
 # The spelling that is written counts for this many times as much as the others: most in lower
 # case, which is often right as it is.
@@ -19,7 +19,7 @@ AS_LOWER, AS_UPPER, AS_HEADLINE = 3, 1, 2
 TRUSTED = 0
 LONGEST_SMALL_WORD = 4  # Headlines leave words such as "with" in lower case.
 SHORTEST_HEADLINE = 3
-SETTLED_COUNT = 5.0  # A family seen this often has shown all its spellings.
+SETTLED_COUNT = 5.0  # A set of spelling variants seen this often has shown all its spellings.
 RAREST_SPELLING = 0.003  # Against the likeliest.
 IN_LOWER_CASE, WITH_CAPITAL = 1, 2
 
@@ -48,22 +48,22 @@ def case_weight(spellings: Spellings, length: int) -> int:
 def add_known_spellings(
     tables: Tables, chars: Chars, written: int, column: Candidates, as_written: int
 ) -> tuple[int, int]:
-    """Fill in the candidates of a word's family. Returns how many, and the spellings it lacks."""
+    """Fill in the candidates of a word's set of spelling variants. Returns how many, and the spellings it lacks."""
     vocabulary, most, size = tables.words.vocabulary, tables.words.pruning.most_tags, 0
-    family = find(vocabulary.families, hash_folded(SEED, chars))
+    variants = find(vocabulary.variant_sets, hash_folded(SEED, chars))
     unseen, total, best = IN_LOWER_CASE | WITH_CAPITAL, 0.0, 0.0
-    if family == MISSING:
+    if variants == MISSING:
         return size, unseen
-    bounds = vocabulary.family_bounds
-    for word in range(signed(bounds[family]), bounds[family + 1]):
+    bounds = vocabulary.variant_bounds
+    for word in range(signed(bounds[variants]), bounds[variants + 1]):
         known = tables.candidates[tables.candidate_bounds[word] : tables.candidate_bounds[word + 1]]
         known, capital = known[:most], has_capital(known[0]["state"])
         weight, count = 1.0 if capital == is_capitalised(chars) else 1 / as_written, 0.0
         for entry in entries_of(vocabulary, word):
-            count += vocabulary.profile_counts[entry]
+            count += vocabulary.entry_counts[entry]
         unseen &= ~(WITH_CAPITAL if capital else IN_LOWER_CASE)
         total, best = total + count, max(best, weight * count)
-        if vocabulary.listed[word]:
+        if vocabulary.closed[word]:
             unseen = 0
         if size <= most // 2 and (word == written or weight * count > RAREST_SPELLING * best):
             for place in range(len(known)):

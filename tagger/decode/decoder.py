@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tagger.decode.cache import new_memo
 from tagger.decode.columns import Constraints, widest_column
 from tagger.decode.forward_backward import POSTERIOR, Posteriors
 from tagger.decode.lattice import Lattice
-from tagger.decode.memo import new_memo
 from tagger.decode.sentences import NO_ROOM, Workspace, decode, new_workspace
 from tagger.model.stage import Stage
 from tagger.model.states import state_count
 from tagger.runtime.arrays import FlagMatrix, Flags, Floats, Ints, frozen
 from tagger.text.characters import code_points
-from tagger.text.spelling import standard_characters
+from tagger.text.normalising import standard_characters
 
 USUAL_CHARACTERS, USUAL_TOKENS = 2**19, 512  # A workspace starts with room for this much.
 KEPT_CHARACTERS, KEPT_TOKENS = 2**22, 4096  # A larger one is not kept for the next call.
@@ -34,17 +34,19 @@ class Analysis(NamedTuple):
 
 
 def constrained(
-    groups: Ints | None = None, choices: Ints | None = None, allowed: FlagMatrix | None = None
+    coarse_tags: Ints | None = None, choices: Ints | None = None, allowed: FlagMatrix | None = None
 ) -> Constraints:
-    """Hold each token to its group of tags, and to its choice among the rows of `allowed`.
+    """Hold each token to its coarse tag of tags, and to its choice among the rows of `allowed`.
 
-    A stage that has groups needs them. A row must allow some tag in the group of its tokens.
+    A stage that has coarse tags needs them. A row must allow some tag in the coarse tag of its tokens.
     """
-    held = UNCONSTRAINED._replace(groups=_NONE if groups is None else frozen(groups, np.int64))
+    held = UNCONSTRAINED._replace(
+        coarse_tags=_NONE if coarse_tags is None else frozen(coarse_tags, np.int64)
+    )
     if choices is None or allowed is None:
         return held
     keys = np.array([hash(row.tobytes()) for row in allowed], np.int64)
-    return Constraints(held.groups, frozen(choices, np.int64), frozen(allowed, bool), keys)
+    return Constraints(held.coarse_tags, frozen(choices, np.int64), frozen(allowed, bool), keys)
 
 
 class Decoder:

@@ -15,11 +15,11 @@ from tagger.model.probabilities import (
     Contexts,
     Links,
     emission,
-    expect_candidate,
-    expect_emission,
-    expect_locate,
-    expect_transition,
     locate,
+    prefetch_candidate,
+    prefetch_emission,
+    prefetch_locate,
+    prefetch_transition,
 )
 from tagger.runtime.arrays import Array, Floats, Indices
 from tagger.runtime.kernels import helper, select, signed
@@ -72,7 +72,7 @@ def set_links(contexts: Contexts, columns: Columns, length: int, lattice: Lattic
     """False if the lattice is too small. Each loop asks for the memory that the next one reads."""
     candidates, bounds, links = columns.candidates, columns.bounds, lattice.links
     for start in bounds[: length + 1]:
-        expect_candidate(contexts, candidates[start])
+        prefetch_candidate(contexts, candidates[start])
     links[0]["earlier"], links[0]["later"], links[0]["onward"] = 0, 0, 1
     lattice.link_bounds[0], count = 0, 1
     for position in range(1, length + 2):
@@ -83,15 +83,15 @@ def set_links(contexts: Contexts, columns: Columns, length: int, lattice: Lattic
         while earlier < start:  # One loop, not two: the processor mispredicts the end of each.
             link = links[np.uint32(count)]
             link["earlier"], link["later"], link["onward"] = earlier, later, end
-            expect_locate(contexts, candidates[earlier], candidates[later])
+            prefetch_locate(contexts, candidates[earlier], candidates[later])
             count, wraps = count + 1, later + 1 == end
             earlier, later = np.uint32(earlier + wraps), select(wraps, start, np.uint32(later + 1))
     lattice.link_bounds[length + 2] = count
     for link in links[:count]:
         locate(contexts, link, candidates[link["earlier"]], candidates[link["later"]])
-        expect_emission(contexts, link)
+        prefetch_emission(contexts, link)
     for link in links[:count]:
         link["emission"] = emission(contexts, link, candidates[link["later"]])
         for likeliest in range(2):
-            expect_transition(contexts, link, candidates[link["onward"] + likeliest])
+            prefetch_transition(contexts, link, candidates[link["onward"] + likeliest])
     return True

@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagger.decode.cache import Memo
 from tagger.decode.columns import Columns, Constraints, look_up, new_columns, widest_column
 from tagger.decode.forward_backward import Passes, Posteriors, add_posteriors, forward_backward
 from tagger.decode.lattice import Lattice, new_lattice, set_links
-from tagger.decode.memo import Memo
-from tagger.decode.settled import leave_out_settled, put_back_settled
+from tagger.decode.unambiguous import leave_out_settled, put_back_settled
 from tagger.decode.viterbi import beam_for, trace_back, viterbi
 from tagger.model.candidates import Scratch, new_scratch
 from tagger.model.tables import Tables
 from tagger.runtime.arrays import Chars, Flags, Floats, Ints
 from tagger.runtime.kernels import kernel
-from tagger.text.spelling import Spellings, new_spellings, respell
+from tagger.text.normalising import Spellings, new_spellings, normalise_sentence
 
 NO_ROOM = -1
 CANDIDATES, LINKS, EDGES = 8, 32, 64  # For each token. Memory that is not touched costs nothing.
@@ -65,13 +65,13 @@ def decode(
     """
     memo, scratch, spellings, columns, settled, lattice, passes = workspace
     contexts, with_probabilities = tables.contexts, len(log_weights) > 0
-    may_leave_out = len(constraints.groups) > 0 and not with_probabilities
+    may_leave_out = len(constraints.coarse_tags) > 0 and not with_probabilities
     start, rows, spellings.starts[0] = 0, 0, 0
     for sentence in range(len(bounds) - 1):
         first, length = bounds[sentence], bounds[sentence + 1] - bounds[sentence]
         if length > len(columns.words) or 2 * len(text) > len(spellings.chars):
             return NO_ROOM
-        start = respell(text, start, 0, length, spellings)
+        start = normalise_sentence(text, start, 0, length, spellings)
         if not look_up(tables, memo, scratch, spellings, constraints, first, length, columns):
             return NO_ROOM
         kept = leave_out_settled(columns, length, settled) if may_leave_out else length

@@ -19,7 +19,7 @@ from tagger.pipeline.annotator import Annotator
 from tagger.runtime.arrays import Array, Ints, owners, sum_by_key
 from tagger.runtime.progress import progress_bar
 from tagger.storage.model import Model
-from tagger.text.spelling import spellings
+from tagger.text.normalising import spellings
 from tagger.training.sentences import batches_from
 from tagger.training.supervised import train
 
@@ -137,8 +137,8 @@ def _commonest_tags(annotator: Annotator) -> tuple[dict[int, int], int]:
     """The most frequent tag for each word's hash, and the most frequent of all."""
     vocabulary, size = annotator.stage.decoder.stage.tables.words.vocabulary, len(annotator.names)
     first_with_name = np.array([*map(annotator.names.index, annotator.names)])
-    labels, counts = first_with_name[vocabulary.profile_tags[1:]], vocabulary.profile_counts[1:]
-    pairs, totals = sum_by_key(owners(vocabulary.profile_bounds) * size + labels, counts)
+    labels, counts = first_with_name[vocabulary.entry_tags[1:]], vocabulary.entry_counts[1:]
+    pairs, totals = sum_by_key(owners(vocabulary.entry_bounds) * size + labels, counts)
     words, best = np.divmod(pairs[np.argsort(totals, kind="stable")], size)
     by_key = dict(zip(vocabulary.words.keys[words].tolist(), best.tolist(), strict=True))
     return by_key, int(np.bincount(labels, counts).argmax())

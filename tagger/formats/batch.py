@@ -9,7 +9,7 @@ import numpy as np
 
 from tagger.formats.source import Block
 from tagger.runtime.arrays import Flags, Floats, Ints, offsets, owners
-from tagger.text.spelling import join_tokens
+from tagger.text.normalising import join_tokens
 from tagger.text.strings import Strings
 from tagger.text.tokens import Tokens
 

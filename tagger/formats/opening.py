@@ -16,7 +16,6 @@ from tagger.formats.registry import (
 )
 from tagger.formats.source import Source
 from tagger.formats.stream import Stream
-lazy from tagger.cutting.tokeniser import Tokeniser
 lazy from tagger.formats import (
     delimited,
     headings,
@@ -27,6 +26,7 @@ lazy from tagger.formats import (
     table_layout,
     word_table,
 )
+lazy from tagger.tokenise.tokeniser import Tokeniser
 
 WITH_COLUMNS = ("tsv", "csv", "vertical", "slash", "underscore")
 _SIGNS = {

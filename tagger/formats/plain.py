@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from tagger.cutting.tokeniser import OverlongChunkError, Tokeniser
 from tagger.formats.batch import Batch, Part
 from tagger.formats.layout import (
     BLANK_LINE,
@@ -21,6 +20,7 @@ from tagger.runtime.arrays import Ints
 from tagger.text.characters import is_space
 from tagger.text.strings import Strings, runs
 from tagger.text.tokens import Tokens
+from tagger.tokenise.tokeniser import OverlongChunkError, Tokeniser
 
 TAIL = 2_000  # Characters in which to look for a sentence end before trying a whole block.
 

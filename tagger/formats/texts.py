@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagger.cutting.tokeniser import Tokeniser
 from tagger.formats.batch import Batch, Records
 from tagger.formats.plain import read_text
 from tagger.formats.source import Block
 from tagger.runtime.arrays import offsets, owners
 from tagger.text.strings import SEPARATOR
+from tagger.tokenise.tokeniser import Tokeniser
 
 BETWEEN = "\n\n"  # No sentence runs across it.
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tagger.api.tagger import Tagger
-from tagger.cutting.multiword import folded
 from tagger.layers import UPOS
 from tagger.runtime.arrays import sum_by_index
 from tagger.text.batching import as_list
-from tagger.text.spelling import join_tokens
+from tagger.text.normalising import join_tokens
 from tagger.text.strings import SEPARATOR
+from tagger.tokenise.multiword import folded
 
 LEAST_ODDS = 9  # Against its being one word. French "des" often is, so it is left as one.
 CONTENT = ("ADJ", "NOUN", "NUM", "PROPN", "VERB")
@@ -55,7 +55,7 @@ def _multiwords(model: Tagger) -> dict[str, _Multiword]:
     seen = sum_by_index(counts.entry_words, counts.seen(), len(counts.words) + 1)
     for word, count in zip(counts.words, seen.tolist(), strict=False):
         as_one_word[folded(word)] += count
-    expansions = model.annotator.tokeniser.knowledge.expander.counts
+    expansions = model.annotator.tokeniser.model.expander.counts
     words_of = {
         token: words
         for (token, *words), count in sorted(expansions.items(), key=lambda own: own[1])

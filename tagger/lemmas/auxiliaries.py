@@ -9,7 +9,7 @@ import numpy as np
 
 from tagger.runtime.arrays import Flags, Ints
 from tagger.runtime.hashing import MISSING, build_index, positions
-from tagger.text.spelling import APOSTROPHES, standard_characters
+from tagger.text.normalising import APOSTROPHES, standard_characters
 from tagger.text.strings import Strings
 
 # [word with its tag, as "'s VBZ"][lemma][feature]

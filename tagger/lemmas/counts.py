@@ -12,7 +12,7 @@ from tagger.layers import BLANK, FEATS, LEMMA, TAG, UPOS, XPOS
 from tagger.lemmas.auxiliaries import Weights
 from tagger.lemmas.edits import Edit, edit_between
 from tagger.runtime.arrays import Flags, Floats, Ints
-from tagger.text.spelling import EMAIL, URL, spellings, standard_characters
+from tagger.text.normalising import EMAIL, URL, spellings, standard_characters
 from tagger.text.strings import Strings, distinct_rows
 
 LemmaTag = tuple[str, str]  # A word class, and all else that is known of the word.
@@ -49,7 +49,7 @@ class LemmaCounts:
         return (self.counts > 0) & ~self.typos()
 
 
-class LemmaTally:
+class LemmaCounter:
     def __init__(self, resumed: LemmaCounts | None = None) -> None:
         self.rows: Counter[tuple[str, LemmaTag, Edit]] = Counter()
         self.listed = dict(resumed.listed) if resumed else {}

@@ -25,7 +25,13 @@ from tagger.runtime.arrays import Array, Chars, Float32s, IntMatrix, Ints
 from tagger.runtime.hashing import MISSING, SEED, find, hash_span, home_of, mix
 from tagger.runtime.kernels import helper, kernel
 from tagger.text.characters import DIGIT, LETTER, code_points, kind_of
-from tagger.text.spelling import APOSTROPHES, Spellings, new_spellings, respell, standard_characters
+from tagger.text.normalising import (
+    APOSTROPHES,
+    Spellings,
+    new_spellings,
+    normalise_sentence,
+    standard_characters,
+)
 from tagger.text.strings import Strings
 
 APOSTROPHE = "'"
@@ -98,7 +104,7 @@ def _lemmatise(
     """The edit is chosen for a word's look-up spelling, and made to the word, digits and all."""
     position, bounds[0], spellings.starts[0] = 0, 0, 0
     for number, tag in enumerate(tags):
-        following = respell(text, position, 0, 1, spellings)
+        following = normalise_sentence(text, position, 0, 1, spellings)
         word, spelt = text[position : following - 1], spellings.chars[: spellings.starts[1] - 1]
         case, start, end = KEEP_CASE, UNCHANGED, UNCHANGED
         if len(word) and not _has_letter_or_digit(word):

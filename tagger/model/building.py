@@ -13,15 +13,15 @@ from tagger.model.candidates import (
 from tagger.model.counts import Counts
 from tagger.model.estimation import estimate_contexts, state_counts
 from tagger.model.guesser_training import train_guesser
-from tagger.model.parts import tag_set
 from tagger.model.settings import Settings
 from tagger.model.states import AUXILIARIES, KEEPS, SETS, VERB_TAGS, effect_of, state_of
 from tagger.model.tables import Tables
+from tagger.model.tag_features import tag_set
 from tagger.model.vocabulary import Vocabulary, WordKeys, word_keys
 from tagger.runtime.arrays import Chars, Flags, Ints, offsets, owners, sum_by_index
 from tagger.runtime.hashing import build_index
 from tagger.runtime.kernels import kernel
-from tagger.runtime.records import for_kernels
+from tagger.runtime.named_tuples import for_kernels
 from tagger.text.strings import Strings
 
 # A guesser trained on a handful of words must not overrule what was counted.
@@ -31,8 +31,8 @@ ENTRIES_PER_GUESS_WEIGHT = 100
 def build_tables(counts: Counts, settings: Settings) -> Tables:
     keys, words, tag_count = word_keys(counts.words), Strings.of(counts.words), len(counts.tags)
     vocabulary = _vocabulary(counts, keys)
-    families = np.append(owners(vocabulary.family_bounds), -1)[counts.entry_words]
-    _, firsts, alike = np.unique(families * (tag_count + 1) + counts.entry_tags, True, True)
+    variant_sets = np.append(owners(vocabulary.variant_bounds), -1)[counts.entry_words]
+    _, firsts, alike = np.unique(variant_sets * (tag_count + 1) + counts.entry_tags, True, True)
     states = state_of(counts.entry_tags, np.append(keys.capitalised, 0)[counts.entry_words])
     tags = for_kernels(tag_set(counts.tags, counts.given, np.bincount(counts.entry_tags)[:-1]))
     model = for_kernels(
@@ -60,7 +60,7 @@ def _vocabulary(counts: Counts, keys: WordKeys) -> Vocabulary:
             1 + offsets(np.bincount(counts.entry_words[1:])),
             counts.entry_tags,
             counts.seen() + counts.extra,
-            counts.listed,
+            counts.closed,
         )
     )
 
@@ -80,13 +80,15 @@ def _effects(counts: Counts) -> tuple[Ints, Ints]:
 
 
 def _known_candidates(model: WordModel, counts: Counts, words: Strings) -> tuple[Ints, Candidates]:
-    group_count = len(model.tags.group_bounds) - 1
-    groups = owners(model.tags.group_bounds)[counts.entry_tags[1:]]
-    own, groups = np.divmod(np.unique(counts.entry_words[1:] * group_count + groups), group_count)
+    coarse_tag_count = len(model.tags.coarse_bounds) - 1
+    coarse_tags = owners(model.tags.coarse_bounds)[counts.entry_tags[1:]]
+    own, coarse_tags = np.divmod(
+        np.unique(counts.entry_words[1:] * coarse_tag_count + coarse_tags), coarse_tag_count
+    )
     candidates = np.empty(len(own) * model.pruning.most_tags + 1, CANDIDATE)
     widths, spelt = np.empty(len(own), np.int64), (words.chars, words.starts, words.ends)
     free = np.zeros(0, bool)
-    _add_all(model, new_scratch(model), *spelt, own, groups, free, candidates, widths)
+    _add_all(model, new_scratch(model), *spelt, own, coarse_tags, free, candidates, widths)
     return offsets(sum_by_index(own, widths).astype(np.int64)), candidates[: widths.sum()]
 
 
@@ -98,7 +100,7 @@ def _add_all(
     starts: Ints,
     ends: Ints,
     words: Ints,
-    groups: Ints,
+    coarse_tags: Ints,
     free: Flags,
     candidates: Candidates,
     widths: Ints,
@@ -106,5 +108,5 @@ def _add_all(
     size = 0
     for row, word in enumerate(words):
         own, column = chars[starts[word] : ends[word]], candidates[size:]
-        widths[row] = add_candidates(model, scratch, own, word, groups[row], free, column)
+        widths[row] = add_candidates(model, scratch, own, word, coarse_tags[row], free, column)
         size += widths[row]

@@ -6,26 +6,28 @@ import numpy as np
 
 from tagger.model.features import Features, describe, new_features
 from tagger.model.guesser import Guesser, guess, largest
-from tagger.model.parts import TagSet
 from tagger.model.settings import Pruning
 from tagger.model.states import state_of
+from tagger.model.tag_features import TagSet
 from tagger.model.vocabulary import (
-    NO_LEXEME,
+    NO_WORD_TAG,
     Vocabulary,
     entries_of,
     hash_folded,
     is_capitalised,
-    lexeme_of,
+    word_tag_of,
 )
 from tagger.runtime.arrays import Array, Bytes, Chars, Flags, Float32s
 from tagger.runtime.hashing import MISSING, SEED, find
 from tagger.runtime.kernels import helper
 
-CANDIDATE = np.dtype([("state", "<u2"), ("effect", "<u2"), ("lexeme", "<u4"), ("emission", "<f4")])
+CANDIDATE = np.dtype(
+    [("state", "<u2"), ("effect", "<u2"), ("word_tag", "<u4"), ("emission", "<f4")]
+)
 Candidates = Annotated[Array, CANDIDATE]
 UNSEEN_COUNT = 0.5  # How often a word never seen is taken to have occurred.
 UNSEEN_PRUNING = 3.0  # An unseen word has many faint tags, and they seldom win.
-IMPOSED_SHARE = 1e-6  # For a tag that a user imposes on a listed word.
+IMPOSED_SHARE = 1e-6  # For a tag that a user imposes on a closed word.
 REALLY_SEEN = 1.0  # A smaller count may be a slip of the model that labelled the text.
 
 
@@ -35,7 +37,7 @@ class WordModel(NamedTuple):
     guesser: Guesser
     state_counts: Float32s
     tag_effects: Bytes  # On the bit of memory: that of each tag,
-    lexeme_effects: Bytes  # unless it is with a word that it was seen with.
+    word_tag_effects: Bytes  # unless it is with a word that it was seen with.
     guess_weight: float
     pruning: Pruning
 
@@ -52,29 +54,31 @@ def new_scratch(model: WordModel) -> Scratch:
 
 
 @helper
-def weigh_tags(model: WordModel, scratch: Scratch, chars: Chars, word: int, group: int) -> float:
-    """Leave P(tag | word) in the scratch for the tags of a group, and return the word's count.
+def weigh_tags(
+    model: WordModel, scratch: Scratch, chars: Chars, word: int, coarse_tag: int
+) -> float:
+    """Leave P(tag | word) in the scratch for the tags of a coarse tag, and return the word's count.
 
     It is the word's own counts, with the guesser's opinion added as a few more tokens.
     """
     vocabulary, tags, probabilities = model.vocabulary, model.tags, scratch.probabilities
-    first, last = tags.group_bounds[group], tags.group_bounds[group + 1]
+    first, last = tags.coarse_bounds[coarse_tag], tags.coarse_bounds[coarse_tag + 1]
     entries, count, weight = entries_of(vocabulary, word), 0.0, 0.0
     for entry in entries:
-        if first <= vocabulary.profile_tags[entry] < last:
-            count += vocabulary.profile_counts[entry]
-    if last - first == 1 or (count and vocabulary.listed[word]):
+        if first <= vocabulary.entry_tags[entry] < last:
+            count += vocabulary.entry_counts[entry]
+    if last - first == 1 or (count and vocabulary.closed[word]):
         probabilities[first:last] = 0 if count else 1
     else:
         features, guesser, weight = scratch.features, model.guesser, model.guess_weight
-        describe(features, vocabulary, tags, guesser.endings, chars, word, group, MISSING)
-        guess(guesser, tags, features, group, scratch.scores, probabilities[first:last])
+        describe(features, vocabulary, tags, guesser.endings, chars, word, coarse_tag, MISSING)
+        guess(guesser, tags, features, coarse_tag, scratch.scores, probabilities[first:last])
     if count:
         for tag in range(first, last):
             probabilities[tag] = probabilities[tag] * weight / (count + weight)
         for entry in entries:
-            share = vocabulary.profile_counts[entry] / (count + weight)
-            probabilities[vocabulary.profile_tags[entry]] += np.float32(share)
+            share = vocabulary.entry_counts[entry] / (count + weight)
+            probabilities[vocabulary.entry_tags[entry]] += np.float32(share)
     return max(count, UNSEEN_COUNT)
 
 
@@ -84,24 +88,24 @@ def add_candidates(
     scratch: Scratch,
     chars: Chars,
     word: int,
-    group: int,
+    coarse_tag: int,
     allowed: Flags,
     column: Candidates,
 ) -> int:
     """Put a word's candidates in `column`, likeliest first, and return how many there are.
 
-    `allowed` marks the tags to choose from, or is empty for all of the group.
+    `allowed` marks the tags to choose from, or is empty for all of the coarse tag.
     """
-    count = weigh_tags(model, scratch, chars, word, group)
-    size = _choose_tags(model, scratch.probabilities, word, group, allowed, column)
+    count = weigh_tags(model, scratch, chars, word, coarse_tag)
+    size = _choose_tags(model, scratch.probabilities, word, coarse_tag, allowed, column)
     capitalised = is_capitalised(chars)
-    family = find(model.vocabulary.families, hash_folded(SEED, chars))
+    variants = find(model.vocabulary.variant_sets, hash_folded(SEED, chars))
     for candidate in column[:size]:
         tag = candidate["state"]
-        state, lexeme = state_of(tag, capitalised), lexeme_of(model.vocabulary, family, tag)
-        candidate["state"], candidate["lexeme"] = state, lexeme
-        is_new = lexeme == NO_LEXEME
-        candidate["effect"] = model.tag_effects[tag] if is_new else model.lexeme_effects[lexeme]
+        state, word_tag = state_of(tag, capitalised), word_tag_of(model.vocabulary, variants, tag)
+        candidate["state"], candidate["word_tag"] = state, word_tag
+        is_new = word_tag == NO_WORD_TAG
+        candidate["effect"] = model.tag_effects[tag] if is_new else model.word_tag_effects[word_tag]
         # Bayes: P(word | state) = P(state | word) · P(word) / P(state)
         candidate["emission"] = candidate["emission"] * count / model.state_counts[state]
     return size
@@ -112,13 +116,13 @@ def _choose_tags(
     model: WordModel,
     probabilities: Float32s,
     word: int,
-    group: int,
+    coarse_tag: int,
     allowed: Flags,
     column: Candidates,
 ) -> int:
     """Leave the tags that survive pruning in `column`, each with its probability."""
     vocabulary, pruning, size = model.vocabulary, model.pruning, 0
-    first, last = model.tags.group_bounds[group], model.tags.group_bounds[group + 1]
+    first, last = model.tags.coarse_bounds[coarse_tag], model.tags.coarse_bounds[coarse_tag + 1]
     if len(allowed):
         for tag in range(first, last):
             probabilities[tag] = max(probabilities[tag], IMPOSED_SHARE) if allowed[tag] else 0.0
@@ -128,8 +132,8 @@ def _choose_tags(
         if probabilities[tag] > least:
             size = _insert(column, size, pruning.most_tags, tag, probabilities[tag])
     for entry in entries_of(vocabulary, word):
-        seen = vocabulary.profile_tags[entry]
-        is_real = first <= seen < last and vocabulary.profile_counts[entry] >= REALLY_SEEN
+        seen = vocabulary.entry_tags[entry]
+        is_real = first <= seen < last and vocabulary.entry_counts[entry] >= REALLY_SEEN
         if is_real and best * pruning.seen_ratio < probabilities[seen] <= least:
             size = _insert(column, size, pruning.most_tags, seen, probabilities[seen])
     return size

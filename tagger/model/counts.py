@@ -45,31 +45,31 @@ class Windows(NamedTuple):
 
 @dataclass(frozen=True)
 class Counts:
-    """An *entry* is a word with a tag. Entries are in order of word, and words by family.
+    """An *entry* is a word with a tag. Entries are in order of word, and words by set of spelling variants.
 
     The boundary entry has the word `len(words)` and the tag `len(tags)`.
     """
 
     words: list[str]  # Look-up spellings.
-    tags: list[Tag]  # In order of group.
-    given: int  # So many names at the start of a tag are known before decoding: its *group*.
+    tags: list[Tag]  # In order of coarse tag.
+    given: int  # So many names at the start of a tag are known before decoding: its *coarse tag*.
     entry_words: Ints
     entry_tags: Ints
     windows: Windows
     extra: Floats  # [entry] Counts that come with no context, as from a dictionary.
-    listed: Flags  # [word] It takes only the tags that it has entries for.
+    closed: Flags  # [word] It takes only the tags that it has entries for.
 
     def seen(self) -> Floats:
         """[entry] How often it was counted in a sentence."""
         return sum_by_index(self.windows.current, self.windows.counts, len(self.entry_words))
 
 
-class Tally:
+class TagCounter:
     """Gathers counts. Its memory follows the number of distinct windows, not of tokens."""
 
     def __init__(self, given: int = 0) -> None:
         self.given = given
-        self.listed: set[str] = set()
+        self.closed: set[str] = set()
         self._entries: dict[tuple[str, Tag], int] = {("", ()): BOUNDARY}
         self._tags: dict[Tag, int] = {(): 0}
         self._entry_tags, self._effects = [0], [CLEARS]
@@ -80,10 +80,10 @@ class Tally:
         return bool(self._windows)
 
     @classmethod
-    def resuming(cls, counts: Counts) -> Tally:
-        tally = cls(counts.given)
-        tally.add_counts(counts)
-        return tally
+    def resuming(cls, counts: Counts) -> TagCounter:
+        counter = cls(counts.given)
+        counter.add_counts(counts)
+        return counter
 
     def add_counts(
         self, counts: Counts, weight: float = 1.0, tags: Sequence[Tag] | None = None
@@ -96,7 +96,7 @@ class Tally:
         windows = counts.windows.renumbered(np.append(BOUNDARY, entries), numbers)
         self._windows.append((windows.keys(), weight * windows.counts))
         self.add_extra(entries, weight * counts.extra[1:])
-        self.listed.update(counts.words[word] for word in np.flatnonzero(counts.listed).tolist())
+        self.closed.update(counts.words[word] for word in np.flatnonzero(counts.closed).tolist())
 
     def entries(self, words: Iterable[str], tags: Iterable[Tag]) -> Ints:
         """The number of each pair of a look-up spelling and a tag."""
@@ -126,12 +126,12 @@ class Tally:
         """Count entries with no context."""
         self._extra.append((entries, counts))
 
-    def list_words(self, profiles: Mapping[str, Mapping[Tag, float]]) -> None:
+    def close_words(self, tag_counts: Mapping[str, Mapping[Tag, float]]) -> None:
         """Hold each word to the tags that it was counted with and these, which get these counts."""
-        rows = [(word, *pair) for word, tags in profiles.items() for pair in tags.items()]
+        rows = [(word, *pair) for word, tags in tag_counts.items() for pair in tags.items()]
         entries = self.entries([row[0] for row in rows], [row[1] for row in rows])
         self.add_extra(entries, np.array([row[2] for row in rows]))
-        self.listed.update(profiles)
+        self.closed.update(tag_counts)
 
     def counts(self) -> Counts:
         """They do not depend on the order in which things were counted."""
@@ -158,11 +158,11 @@ class Tally:
             entry_tags[order],
             windows.renumbered(numbers, tag_numbers),
             extra[order],
-            np.array([word in self.listed for word in words]),
+            np.array([word in self.closed for word in words]),
         )
 
     def _ordered_tags(self, totals: Floats) -> tuple[list[Tag], Ints]:
-        """The commonest of a group first, so that the cells that are read most lie together."""
+        """The commonest of a coarse tag first, so that the cells that are read most lie together."""
         uses = sum_by_index(np.array(self._entry_tags), totals, len(self._tags)).tolist()
         tags = sorted(
             (tag for tag, number in self._tags.items() if tag and uses[number]),
@@ -186,13 +186,13 @@ class Tally:
 
 
 def _ordered_words(entry_words: Sequence[str], totals: Floats) -> tuple[list[str], Ints]:
-    """The distinct words, frequent families first, and the number of each entry's word."""
+    """The distinct words, frequent sets of spelling variants first, and the number of each entry's word."""
     words = sorted(set(entry_words))
     numbers = dict(zip(words, count_from()))
     owners = np.array([numbers[word] for word in entry_words])
     frequencies = np.bincount(owners, totals)
-    _, firsts, families = np.unique(word_keys(words).folded, True, True)
+    _, firsts, variant_sets = np.unique(word_keys(words).folded, True, True)
     order = np.lexsort(
-        (-frequencies, firsts[families], -np.bincount(families, frequencies)[families])
+        (-frequencies, firsts[variant_sets], -np.bincount(variant_sets, frequencies)[variant_sets])
     )
     return [words[word] for word in order.tolist()], np.argsort(order)[owners]

@@ -4,11 +4,11 @@ import numpy as np
 
 from tagger.model.agreement_training import estimate_agreement
 from tagger.model.counts import BOUNDARY, Counts
-from tagger.model.parts import TagSet
 from tagger.model.probabilities import Contexts
 from tagger.model.settings import Settings
 from tagger.model.smoothing import Estimate, witten_bell
 from tagger.model.states import state_count, state_of, tag_of
+from tagger.model.tag_features import TagSet
 from tagger.runtime.arrays import Array, Floats, Ints, sum_by_index
 from tagger.runtime.sparse import EMPTY, Sparse, cells_at, pack, pack_hashed
 
@@ -21,12 +21,12 @@ def state_counts(counts: Counts, states: Ints) -> Floats:
 
 
 def estimate_contexts(
-    counts: Counts, tag_set: TagSet, states: Ints, lexemes: Ints, settings: Settings
+    counts: Counts, tag_set: TagSet, states: Ints, word_tags: Ints, settings: Settings
 ) -> Contexts:
-    """`states` and `lexemes` are those of each entry."""
+    """`states` and `word_tags` are those of each entry."""
     tags, width = len(counts.tags) + 1, state_count(len(counts.tags))
     previous, current, a, waiting, weights = counts.windows
-    b, c, v, w = states[previous], states[current], lexemes[previous], lexemes[current]
+    b, c, v, w = states[previous], states[current], word_tags[previous], word_tags[current]
 
     def estimate(contexts: Ints, outcomes: Ints, size: int, k: float, where: Array) -> Estimate:
         return witten_bell(contexts, outcomes, weights * where, size, k, settings)
@@ -42,14 +42,14 @@ def estimate_contexts(
 
     bigrams, _ = estimate(b, c, width, settings.bigram, always).table(width)
     trigrams, _ = estimate(ab, c, pairs, settings.trigram, always).table(width)
-    after_word, vbc = estimate(v, c, len(lexemes), settings.after_word, follows_word).table(width)
+    after_word, vbc = estimate(v, c, len(word_tags), settings.after_word, follows_word).table(width)
     by_tag = estimate(bc, w, pairs, settings.emission_after_tag, is_word)
     order = np.lexsort((owners[by_tag.contexts], by_tag.outcomes))
     words_after_tag, _ = pack(
         by_tag.outcomes[order],
         owners[by_tag.contexts[order]],
         by_tag.shares[order],
-        np.ones(len(lexemes)),
+        np.ones(len(word_tags)),
         tags,
     )
     avb, bwc = cells_at(words_after_tag, v, a), cells_at(words_after_tag, w, tag_of(b))

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from tagger.model.parts import TagSet
+from tagger.model.tag_features import TagSet
 from tagger.model.vocabulary import Vocabulary, entries_of, hash_folded, is_capitalised
 from tagger.runtime.arrays import Array, Chars, Float32s, Ints
 from tagger.runtime.hashing import MISSING, NO_CHARACTER, SEED, find, mix
@@ -54,21 +54,23 @@ def describe(
     endings: Endings,
     chars: Chars,
     word: int,
-    group: int,
+    coarse_tag: int,
     held_out: int,
 ) -> None:
     """Fill in the features of `chars`, which is `word` of the vocabulary, or MISSING.
 
-    `held_out` is the entry of its profile that is being trained on, or MISSING. Leaving one such
+    `held_out` is the entry of its tag counts that is being trained on, or MISSING. Leaving one such
     token out is what teaches the guesser how rare words change tag.
     """
     features.size[0] = 0
     last_break, first_break = _describe_spelling(features, chars)
-    if len(tags.group_bounds) > 2:  # An ending may mean one thing in nouns, another in verbs.
+    if len(tags.coarse_bounds) > 2:  # An ending may mean one thing in nouns, another in verbs.
         for key in features.keys[: features.size[0]]:
-            _add(features, mix(key, NO_CHARACTER | group), 1.0)
+            _add(features, mix(key, NO_CHARACTER | coarse_tag), 1.0)
     if word != MISSING:
-        _add_profile(features, vocabulary, tags, mix(SEED, OWN), word, word + 1, MISSING, held_out)
+        _add_tag_counts(
+            features, vocabulary, tags, mix(SEED, OWN), word, word + 1, MISSING, held_out
+        )
     if len(chars) <= LONGEST_WORD:
         _describe_relatives(features, vocabulary, tags, endings, chars, word)
         _describe_compound(features, vocabulary, tags, chars, first_break, last_break)
@@ -122,20 +124,20 @@ def _describe_relatives(
     for size, char in enumerate(chars):
         stems[size + 1] = mix(stems[size], lower_case(char))
     key = mix(mix(SEED, CASES), is_capitalised(chars))
-    _add_family(features, vocabulary, tags, key, stems[length], word)
+    _add_variants(features, vocabulary, tags, key, stems[length], word)
     found = False
     for size in range(length - 1, SHORTEST_STEM - 1, -1):
         is_far = length - size > LONGEST_ENDING
         if is_far and found:
             break
         key = mix(SEED, FAR_STEM) if is_far else hash_folded(mix(SEED, STEM), chars[size:])
-        found |= _add_family(features, vocabulary, tags, key, stems[size], MISSING)
+        found |= _add_variants(features, vocabulary, tags, key, stems[size], MISSING)
     for ending in range(len(endings)):
         longer = stems[length]
         for char in endings[ending]:
             if char:
                 longer = mix(longer, char)
-        _add_family(features, vocabulary, tags, mix(mix(SEED, LONGER), ending), longer, MISSING)
+        _add_variants(features, vocabulary, tags, mix(mix(SEED, LONGER), ending), longer, MISSING)
 
 
 @helper
@@ -149,15 +151,15 @@ def _describe_compound(
 ) -> None:
     if last_break:
         last_part = hash_folded(SEED, chars[last_break + 1 :])
-        parts = (last_part, LAST_PART), (features.stems[first_break], FIRST_PART)
-        for part, kind in parts:
-            _add_family(features, vocabulary, tags, mix(SEED, kind), part, MISSING)
-        for part, kind in parts:
+        tag_features = (last_part, LAST_PART), (features.stems[first_break], FIRST_PART)
+        for part, kind in tag_features:
+            _add_variants(features, vocabulary, tags, mix(SEED, kind), part, MISSING)
+        for part, kind in tag_features:
             _add(features, mix(part, kind), 1.0)
     else:
         for start in range(max(2, len(chars) - LONGEST_HEAD), len(chars) - SHORTEST_HEAD + 1):
             head = hash_folded(SEED, chars[start:])
-            if _add_family(features, vocabulary, tags, mix(SEED, HEAD), head, MISSING):
+            if _add_variants(features, vocabulary, tags, mix(SEED, HEAD), head, MISSING):
                 break
 
 
@@ -170,19 +172,19 @@ def _add(features: Features, key: int, value: float) -> None:
 
 
 @helper
-def _add_family(
+def _add_variants(
     features: Features, vocabulary: Vocabulary, tags: TagSet, key: int, spelling: int, but: int
 ) -> bool:
-    """Add the tags of the family with this lower-case spelling, if there is one."""
-    family = find(vocabulary.families, spelling)
-    if family != MISSING:
-        first, last = vocabulary.family_bounds[family], vocabulary.family_bounds[family + 1]
-        _add_profile(features, vocabulary, tags, key, signed(first), signed(last), but, MISSING)
-    return family != MISSING
+    """Add the tags of the set of spelling variants with this lower-case spelling, if there is one."""
+    variants = find(vocabulary.variant_sets, spelling)
+    if variants != MISSING:
+        first, last = vocabulary.variant_bounds[variants], vocabulary.variant_bounds[variants + 1]
+        _add_tag_counts(features, vocabulary, tags, key, signed(first), signed(last), but, MISSING)
+    return variants != MISSING
 
 
 @helper
-def _add_profile(
+def _add_tag_counts(
     features: Features,
     vocabulary: Vocabulary,
     tags: TagSet,
@@ -192,8 +194,8 @@ def _add_profile(
     but: int,
     held_out: int,
 ) -> None:
-    """Add the tags of the words `first:last`, but one, and the parts of those tags."""
-    counts, total = vocabulary.profile_counts, 0.0
+    """Add the tags of the words `first:last`, but one, and the tag features of those tags."""
+    counts, total = vocabulary.entry_counts, 0.0
     for word in range(first, last):
         for entry in entries_of(vocabulary, MISSING if word == but else word):
             total += max(np.float64(counts[entry]) - (entry == held_out), 0.0)
@@ -201,8 +203,10 @@ def _add_profile(
         for entry in entries_of(vocabulary, MISSING if word == but else word):
             value = 2 * (np.float64(counts[entry]) - (entry == held_out)) / (total + 1)
             if value > FAINTEST_TAG:
-                tag = vocabulary.profile_tags[entry]
+                tag = vocabulary.entry_tags[entry]
                 _add(features, mix(key, tag), value)
-                if len(tags.part_bounds):
-                    for part in tags.parts[tags.part_bounds[tag] : tags.part_bounds[tag + 1]]:
+                if len(tags.feature_bounds):
+                    for part in tags.tag_features[
+                        tags.feature_bounds[tag] : tags.feature_bounds[tag + 1]
+                    ]:
                         _add(features, mix(key, NO_CHARACTER | part), value)

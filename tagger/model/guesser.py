@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from tagger.model.features import Endings, Features
-from tagger.model.parts import TagSet, sum_of_parts
+from tagger.model.tag_features import TagSet, sum_of_tag_features
 from tagger.runtime.arrays import CACHE_LINE, Array, Float32s, frozen
 from tagger.runtime.hashing import MISSING, Index, find_all
 from tagger.runtime.kernels import helper, prefetch
@@ -19,20 +19,25 @@ DECAY = frozen(np.exp(-np.arange(12 * STEPS_PER_UNIT) / STEPS_PER_UNIT), np.floa
 class Guesser(NamedTuple):
     features: Index
     weights: Annotated[Array, np.int8, 2]  # [feature, part] Bytes are no less accurate.
-    biases: Float32s  # [tag] If tags have parts: not every combination of them is as likely.
+    biases: Float32s  # [tag] If tags have tag features: not every combination of them is as likely.
     scale: float  # What one step of a weight is worth.
     endings: Endings
 
 
-def padded(part_count: int) -> int:
-    return -(-part_count // LANES) * LANES
+def padded(tag_feature_count: int) -> int:
+    return -(-tag_feature_count // LANES) * LANES
 
 
 @helper
 def guess(
-    guesser: Guesser, tags: TagSet, features: Features, group: int, scores: Float32s, out: Float32s
+    guesser: Guesser,
+    tags: TagSet,
+    features: Features,
+    coarse_tag: int,
+    scores: Float32s,
+    out: Float32s,
 ) -> None:
-    """Fill `out` with P(tag | word) for the tags of a group. `scores` is room for a row."""
+    """Fill `out` with P(tag | word) for the tags of a coarse tag. `scores` is room for a row."""
     scores[:] = 0
     rows = features.keys[: features.size[0]]
     find_all(guesser.features, rows)
@@ -42,7 +47,7 @@ def guess(
     for feature, row in enumerate(rows):
         if row != MISSING:
             add_row(scores, guesser.weights[row], features.values[feature])
-    score_tags(tags, guesser.biases, group, scores, out)
+    score_tags(tags, guesser.biases, coarse_tag, scores, out)
     softmax(out, guesser.scale)
 
 
@@ -53,12 +58,14 @@ def add_row(scores: Float32s, row: Array, value: np.float32) -> None:
 
 
 @helper
-def score_tags(tags: TagSet, biases: Float32s, group: int, scores: Float32s, out: Float32s) -> None:
-    """From the `scores` of the parts, those of a group's tags."""
-    if len(tags.part_bounds):
+def score_tags(
+    tags: TagSet, biases: Float32s, coarse_tag: int, scores: Float32s, out: Float32s
+) -> None:
+    """From the `scores` of the tag features, those of a coarse tag's tags."""
+    if len(tags.feature_bounds):
         for place in range(len(out)):
-            tag = tags.group_bounds[group] + place
-            out[place] = biases[tag] + sum_of_parts(tags, tag, scores)
+            tag = tags.coarse_bounds[coarse_tag] + place
+            out[place] = biases[tag] + sum_of_tag_features(tags, tag, scores)
     else:
         for tag in range(len(out)):
             out[tag] = scores[tag]

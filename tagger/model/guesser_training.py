@@ -16,8 +16,8 @@ from tagger.model.features import (
     new_features,
 )
 from tagger.model.guesser import Guesser
-from tagger.model.parts import TagSet
 from tagger.model.regression import Examples, fit, in_bytes
+from tagger.model.tag_features import TagSet
 from tagger.model.vocabulary import Vocabulary
 from tagger.runtime.arrays import Chars, Floats, Ints, frozen, owners
 from tagger.runtime.hashing import build_index
@@ -29,18 +29,18 @@ MOST_EXAMPLES = 150_000
 ENDINGS = 4
 PENALTY = 1.0
 SHARPNESS = 1.1  # The penalty leaves the guesser less sure than it has reason to be.
-# Where tags have parts, one starts from this power of how many rare words have it, plus a little.
+# Where tags have tag features, one starts from this power of how many rare words have it, plus a little.
 BIAS_POWER, UNSEEN_TYPES = 0.7, 0.3
 
 
 def train_guesser(counts: Counts, vocabulary: Vocabulary, tags: TagSet, words: Strings) -> Guesser:
     random, endings, seen = np.random.default_rng(0), _common_endings(counts.words), counts.seen()
-    groups = owners(tags.group_bounds)
+    coarse_tags = owners(tags.coarse_bounds)
     entries = np.sort(random.permutation(_rare_entries(counts, seen, tags))[:MOST_EXAMPLES])
     own_words, own_tags = counts.entry_words[entries], counts.entry_tags[entries]
     examples = Examples(
         own_tags,
-        groups[own_tags],
+        coarse_tags[own_tags],
         np.sqrt(seen[entries]),  # Between counting types and counting tokens.
         np.zeros(len(entries) + 1, np.int64),
         np.empty(len(entries) * MOST_FEATURES, np.int64),
@@ -56,10 +56,10 @@ def train_guesser(counts: Counts, vocabulary: Vocabulary, tags: TagSet, words: S
 
 
 def _rare_entries(counts: Counts, seen: Floats, tags: TagSet) -> Ints:
-    """Without those that are alone in their group, which have nothing to teach."""
+    """Without those that are alone in their coarse tag, which have nothing to teach."""
     totals = np.bincount(counts.entry_words, seen)[counts.entry_words]
     usable = (seen > 0) & (counts.entry_tags < len(counts.tags))
-    sizes = np.diff(tags.group_bounds)
+    sizes = np.diff(tags.coarse_bounds)
     contested = usable & np.append(np.repeat(sizes, sizes) > 1, False)[counts.entry_tags]
     usable = contested if contested.any() else usable
     return np.flatnonzero(usable & (totals <= max(RARE_COUNT, totals[usable].min())))
@@ -94,8 +94,8 @@ def _describe_all(
     examples: Examples,
 ) -> None:
     for example, word in enumerate(words):
-        own, group = chars[starts[word] : ends[word]], examples.groups[example]
-        describe(features, vocabulary, tags, endings, own, word, group, entries[example])
+        own, coarse_tag = chars[starts[word] : ends[word]], examples.coarse_tags[example]
+        describe(features, vocabulary, tags, endings, own, word, coarse_tag, entries[example])
         size = examples.bounds[example]
         for feature in range(features.size[0]):
             examples.features[size + feature] = features.keys[feature]

@@ -6,7 +6,7 @@ smoothed with the one before it:
     transition  P(c)  P(c | b)  P(c | a b)  P(c | v b)  P(c | a v b)
     emission    P(w | c)  P(w | b c)  P(w | v b c)
 
-P(w | c) comes with the word's candidates. Where tags have parts, `agreement` replaces P(c).
+P(w | c) comes with the word's candidates. Where tags have tag features, `agreement` replaces P(c).
 """
 
 from typing import Annotated, Any, NamedTuple
@@ -21,9 +21,9 @@ from tagger.runtime.sparse import (
     Cells,
     Sparse,
     cell_at,
-    expect_cell,
-    expect_hashed,
     hashed_share,
+    prefetch_cell,
+    prefetch_hashed,
     share_at,
     smoothed,
 )
@@ -35,7 +35,7 @@ LINK = np.dtype(
         ("later", "<u4"),
         ("onward", "<u4"),  # Where those of the next token begin.
         ("state", "<u4"),  # c
-        ("lexeme", "<u4"),  # w c
+        ("word_tag", "<u4"),  # w c
         ("effect", "<u4"),  # Of `w c` on the bit of memory.
         ("tag_pair", "<u4"),  # The context `b c`, as its cell of `tag_pairs`;
         ("tag_and_word", "<u4"),  # `b w c`, as its cell of `words_after_tag`;
@@ -53,10 +53,10 @@ class Contexts(NamedTuple):
     bigrams: Sparse  # [b, c]
     tag_pairs: Sparse  # [b's tag, c] It only numbers the pairs, for the tables that go by them.
     trigrams: Sparse  # [tag pair `a b`, c]
-    after_word: Sparse  # [lexeme `v b`, c]
+    after_word: Sparse  # [word-tag pair `v b`, c]
     after_tag_and_word: Sparse  # [`a v b`, c]
     waiting_ratios: Float32Matrix  # [tag pair `b c`, bit] P(c | b, bit) / P(c | b)
-    words_after_tag: Sparse  # [lexeme `w c`, b's tag] By word, to keep a word's cells close.
+    words_after_tag: Sparse  # [word-tag pair `w c`, b's tag] By word, to keep a word's cells close.
     tag_pair_backoffs: Float32s  # [tag pair `b c`]
     word_pairs: Cells  # [`v b c`, `b w c`] Hashed.
     word_pair_backoffs: Float32s  # [`v b c`]
@@ -67,7 +67,7 @@ def transition(contexts: Contexts, source: Any, target: Any) -> Any:
     """P(c | a v b), from the link `a b` to the link `b c`. It sums to 1 over `c`."""
     c = target["state"]
     probability = smoothed(contexts.trigrams, source["tag_pair"], c, target["bigram"])
-    probability = smoothed(contexts.after_word, source["lexeme"], c, probability)
+    probability = smoothed(contexts.after_word, source["word_tag"], c, probability)
     return smoothed(contexts.after_tag_and_word, source["tag_and_word"], c, probability)
 
 
@@ -92,12 +92,12 @@ def edge_weight(contexts: Contexts, source: Any, target: Any, waiting: int) -> f
 def locate(contexts: Contexts, link: Any, earlier: Any, later: Any) -> None:
     """Fill in a link, all but its emission."""
     b, c = earlier["state"], later["state"]
-    link["state"], link["lexeme"], link["effect"] = c, later["lexeme"], later["effect"]
+    link["state"], link["word_tag"], link["effect"] = c, later["word_tag"], later["effect"]
     link["tag_pair"] = cell_at(contexts.tag_pairs, tag_of(b), c)
-    link["tag_and_word"] = cell_at(contexts.words_after_tag, later["lexeme"], tag_of(b))
-    link["word_and_state"] = cell_at(contexts.after_word, earlier["lexeme"], c)
-    by_parts = len(contexts.agreement.scores) > 0
-    simplest = agreement(contexts.agreement, b, c) if by_parts else contexts.unigrams[c]
+    link["tag_and_word"] = cell_at(contexts.words_after_tag, later["word_tag"], tag_of(b))
+    link["word_and_state"] = cell_at(contexts.after_word, earlier["word_tag"], c)
+    by_tag_features = len(contexts.agreement.scores) > 0
+    simplest = agreement(contexts.agreement, b, c) if by_tag_features else contexts.unigrams[c]
     link["bigram"] = smoothed(contexts.bigrams, b, c, simplest)
 
 
@@ -106,24 +106,24 @@ def locate(contexts: Contexts, link: Any, earlier: Any, later: Any) -> None:
 
 
 @helper
-def expect_candidate(contexts: Contexts, candidate: Any) -> None:
-    prefetch(contexts.words_after_tag.rows, candidate["lexeme"])
-    prefetch(contexts.after_word.rows, candidate["lexeme"])
+def prefetch_candidate(contexts: Contexts, candidate: Any) -> None:
+    prefetch(contexts.words_after_tag.rows, candidate["word_tag"])
+    prefetch(contexts.after_word.rows, candidate["word_tag"])
 
 
 @helper
-def expect_locate(contexts: Contexts, earlier: Any, later: Any) -> None:
-    expect_cell(contexts.words_after_tag, later["lexeme"], tag_of(earlier["state"]))
-    expect_cell(contexts.after_word, earlier["lexeme"], later["state"])
+def prefetch_locate(contexts: Contexts, earlier: Any, later: Any) -> None:
+    prefetch_cell(contexts.words_after_tag, later["word_tag"], tag_of(earlier["state"]))
+    prefetch_cell(contexts.after_word, earlier["word_tag"], later["state"])
 
 
 @helper
-def expect_emission(contexts: Contexts, link: Any) -> None:
-    expect_hashed(contexts.word_pairs, link["word_and_state"], link["tag_and_word"])
+def prefetch_emission(contexts: Contexts, link: Any) -> None:
+    prefetch_hashed(contexts.word_pairs, link["word_and_state"], link["tag_and_word"])
     prefetch(contexts.word_pair_backoffs, link["word_and_state"])
     prefetch(contexts.after_tag_and_word.rows, link["tag_and_word"])
 
 
 @helper
-def expect_transition(contexts: Contexts, source: Any, following: Any) -> None:
-    expect_cell(contexts.after_tag_and_word, source["tag_and_word"], following["state"])
+def prefetch_transition(contexts: Contexts, source: Any, following: Any) -> None:
+    prefetch_cell(contexts.after_tag_and_word, source["tag_and_word"], following["state"])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.model.settings import Settings
-from tagger.runtime.arrays import Floats, Ints, sum_by_index, to_8_bits
+from tagger.runtime.arrays import Floats, Ints, sum_by_index, to_bfloat16
 from tagger.runtime.sparse import EMPTY, Sparse, pack
 
 OUTCOME_BITS = 32
@@ -36,7 +36,7 @@ def witten_bell(
     denominators = np.bincount(owners, totals + k * np.minimum(totals, 1), size)
     kept = totals >= settings.least_count
     shares = (totals[kept] - settings.discount) / denominators[owners[kept]]
-    shares = to_8_bits(shares)  # Those are plenty. What is cut off backs off.
+    shares = to_bfloat16(shares)  # Those are plenty. What is cut off backs off.
     backoffs = 1 - sum_by_index(owners[kept], shares, size)
     pair_of = np.where(kept, np.cumsum(kept) - 1, -1)[inverse]
     return Estimate(owners[kept], pairs[kept] % 2**OUTCOME_BITS, shares, backoffs, pair_of)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tagger.model.counts import Counts
-from tagger.model.parts import groups_of
 from tagger.model.settings import Settings
 from tagger.model.states import Tag
 from tagger.model.tables import Tables
+from tagger.model.tag_features import coarse_tags_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +27,6 @@ class Stage:
         return cls(counts.tags, counts.given, settings, tables, lambda: counts)
 
     @cached_property
-    def groups(self) -> dict[Tag, int]:
-        """The number of each group, by its given names."""
-        return {names: number for number, names in enumerate(groups_of(self.tags, self.given))}
+    def coarse_tags(self) -> dict[Tag, int]:
+        """The number of each coarse tag, by its given names."""
+        return {names: number for number, names in enumerate(coarse_tags_of(self.tags, self.given))}

@@ -6,9 +6,9 @@ import numpy as np
 
 from tagger.model.candidates import Candidates, WordModel
 from tagger.model.guesser import padded
-from tagger.model.parts import part_count
 from tagger.model.probabilities import Contexts
 from tagger.model.states import KEEPS, state_count
+from tagger.model.tag_features import tag_feature_count
 from tagger.runtime.arrays import Array, Indices
 from tagger.runtime.sparse import Sparse, is_sound
 
@@ -19,13 +19,13 @@ SMALLEST, LARGEST = 1e-15, 1e9  # A step multiplies several of these, in 32 bits
 
 class Tables(NamedTuple):
     words: WordModel
-    # The candidates of each known word, worked out beforehand for each group that it was seen in.
+    # The candidates of each known word, worked out beforehand for each coarse tag that it was seen in.
     candidate_bounds: Indices
     candidates: Candidates
     contexts: Contexts
 
 
-def check(tables: Tables, tags: int, groups: int) -> None:
+def check(tables: Tables, tags: int, coarse_tags: int) -> None:
     """Raises ValueError unless every index that a kernel will follow is in bounds."""
     checks = {
         "words": _words_are_sound,
@@ -35,7 +35,7 @@ def check(tables: Tables, tags: int, groups: int) -> None:
         "agreements": _agreement_is_sound,
         "probabilities": _numbers_are_sound,
     }
-    if not _are_bounds(tables.words.tags.group_bounds, groups, tags):
+    if not _are_bounds(tables.words.tags.coarse_bounds, coarse_tags, tags):
         raise ValueError("its groups of tags are wrong")
     for name, is_right in checks.items():
         if not is_right(tables, tags):
@@ -44,14 +44,14 @@ def check(tables: Tables, tags: int, groups: int) -> None:
 
 def _words_are_sound(tables: Tables, tags: int) -> Any:
     model, vocabulary = tables.words, tables.words.vocabulary
-    words, entries = len(vocabulary.words.keys), len(vocabulary.profile_tags)
+    words, entries = len(vocabulary.words.keys), len(vocabulary.entry_tags)
     return (
-        len(vocabulary.listed) == words
-        and _are_bounds(vocabulary.family_bounds, len(vocabulary.families.keys), words)
-        and _are_bounds(vocabulary.profile_bounds, words, entries, first=1)
-        and len(vocabulary.profile_counts) == len(model.lexeme_effects) == entries
-        and vocabulary.profile_tags[1:].max() < tags == len(model.tag_effects)
-        and max(model.tag_effects.max(), model.lexeme_effects.max()) <= KEEPS
+        len(vocabulary.closed) == words
+        and _are_bounds(vocabulary.variant_bounds, len(vocabulary.variant_sets.keys), words)
+        and _are_bounds(vocabulary.entry_bounds, words, entries, first=1)
+        and len(vocabulary.entry_counts) == len(model.word_tag_effects) == entries
+        and vocabulary.entry_tags[1:].max() < tags == len(model.tag_effects)
+        and max(model.tag_effects.max(), model.word_tag_effects.max()) <= KEEPS
         and len(model.state_counts) == state_count(tags)
         and 1 <= model.pruning.most_tags <= tags
         and all(0 <= ratio < 0.3 for ratio in (model.pruning.tag_ratio, model.pruning.beam / 2))
@@ -60,28 +60,28 @@ def _words_are_sound(tables: Tables, tags: int) -> Any:
 
 def _guesser_is_sound(tables: Tables, tags: int) -> Any:
     guesser, tag_set = tables.words.guesser, tables.words.tags
-    bounds, has_groups = tag_set.part_bounds, len(tag_set.group_bounds) > 2
+    bounds, has_coarse_tags = tag_set.feature_bounds, len(tag_set.coarse_bounds) > 2
     return (
-        guesser.weights.shape == (len(guesser.features.keys), padded(part_count(tag_set)))
+        guesser.weights.shape == (len(guesser.features.keys), padded(tag_feature_count(tag_set)))
         and len(guesser.biases) == tags
         and np.abs(guesser.biases).max() < LARGEST
-        and (len(bounds) == tags + 1 if len(bounds) else not has_groups)
+        and (len(bounds) == tags + 1 if len(bounds) else not has_coarse_tags)
     )
 
 
 def _candidates_are_sound(tables: Tables, tags: int) -> Any:
     vocabulary, candidates = tables.words.vocabulary, tables.candidates
     return (
-        _are_bounds(tables.candidate_bounds, len(vocabulary.listed), len(candidates))
+        _are_bounds(tables.candidate_bounds, len(vocabulary.closed), len(candidates))
         and candidates["state"].max() < state_count(tags) - 1
-        and candidates["lexeme"].max() < len(vocabulary.profile_tags)
+        and candidates["word_tag"].max() < len(vocabulary.entry_tags)
         and candidates["effect"].max() <= KEEPS
     )
 
 
 def _contexts_are_sound(tables: Tables, tags: int) -> Any:
     contexts, states = tables.contexts, state_count(tags)
-    entries, pairs = len(tables.words.vocabulary.profile_tags), len(contexts.tag_pairs.cells)
+    entries, pairs = len(tables.words.vocabulary.entry_tags), len(contexts.tag_pairs.cells)
     return (
         len(contexts.unigrams) == states
         and is_sound(contexts.bigrams, states, states)
@@ -101,13 +101,13 @@ def _agreement_is_sound(tables: Tables, tags: int) -> Any:
     own = tables.contexts.agreement
     if not len(own.scores):
         return True
-    groups, bounds = own.scores.shape[1], own.tags.part_bounds
+    coarse_tags, bounds = own.scores.shape[1], own.tags.feature_bounds
     return (
-        own.scores.shape[0] == len(own.groups) == len(bounds) - 1 == tags + 1
+        own.scores.shape[0] == len(own.coarse_tags) == len(bounds) - 1 == tags + 1
         and own.norms.shape == own.scores.shape[:2]
         and len(own.biases) == state_count(tags)
-        and own.groups.max() < groups
-        and own.tags.parts.max(initial=0) < own.scores.shape[2]
+        and own.coarse_tags.max() < coarse_tags
+        and own.tags.tag_features.max(initial=0) < own.scores.shape[2]
         and all(np.abs(numbers).max() < LARGEST for numbers in (own.norms, own.biases, own.scale))
     )
 
@@ -117,7 +117,7 @@ def _numbers_are_sound(tables: Tables, _: int) -> Any:
     sparse = [table for table in contexts if isinstance(table, Sparse)]
     fractions = [contexts.unigrams, contexts.tag_pair_backoffs, contexts.word_pair_backoffs]
     fractions += [table.rows["backoff"] for table in sparse]
-    amounts = [model.state_counts, model.vocabulary.profile_counts, tables.candidates["emission"]]
+    amounts = [model.state_counts, model.vocabulary.entry_counts, tables.candidates["emission"]]
     amounts += [contexts.waiting_ratios, np.array([model.guesser.scale, model.guess_weight])]
     shares = [contexts.word_pairs["share"], *(table.cells["share"] for table in sparse)]
     return (

@@ -1,8 +1,8 @@
 """The words of a model and the tags that each was seen with, in a form that kernels can search.
 
-A *family* is the spellings that differ only in case. Its words lie side by side, and frequent
-families come first, where they stay in the processor's cache. A word's *profile* is its entries.
-A *lexeme* is a family with a tag, numbered as its first entry is.
+A *set of spelling variants* is the spellings that differ only in case. Its words lie side by side, and frequent
+sets of spelling variants come first, where they stay in the processor's cache. A word's *tag counts* is its entries.
+A *word-tag pair* is a set of spelling variants with a tag, numbered as its first entry is.
 """
 
 from collections.abc import Sequence
@@ -16,17 +16,17 @@ from tagger.runtime.kernels import helper, kernel, signed
 from tagger.text.characters import UPPER, kind_of, lower_case
 from tagger.text.strings import Strings
 
-NO_LEXEME = 0  # For a word and a tag never seen together. Its rows in the tables are empty.
+NO_WORD_TAG = 0  # For a word and a tag never seen together. Its rows in the tables are empty.
 
 
 class Vocabulary(NamedTuple):
     words: Index
-    families: Index
-    family_bounds: Indices  # [family + 1], into words
-    profile_bounds: Indices  # [word + 1], into the next two
-    profile_tags: Annotated[Array, np.uint16]
-    profile_counts: Float32s
-    listed: Flags  # [word] Its profile is final: the guesser adds nothing.
+    variant_sets: Index
+    variant_bounds: Indices  # [set of spelling variants + 1], into words
+    entry_bounds: Indices  # [word + 1], into the next two
+    entry_tags: Annotated[Array, np.uint16]
+    entry_counts: Float32s
+    closed: Flags  # [word] Its tag counts is final: the guesser adds nothing.
 
 
 class WordKeys(NamedTuple):
@@ -52,17 +52,17 @@ def _fold_words(chars: Chars, starts: Ints, ends: Ints, keys: WordKeys) -> None:
 @helper
 def entries_of(vocabulary: Vocabulary, word: int) -> range:
     """None for a MISSING word."""
-    return range(vocabulary.profile_bounds[max(word, 0)], vocabulary.profile_bounds[word + 1])
+    return range(vocabulary.entry_bounds[max(word, 0)], vocabulary.entry_bounds[word + 1])
 
 
 @helper
-def lexeme_of(vocabulary: Vocabulary, family: int, tag: int) -> int:
-    if family != MISSING:
-        words, entries = vocabulary.family_bounds, vocabulary.profile_bounds
-        for entry in range(entries[words[family]], entries[words[family + 1]]):
-            if vocabulary.profile_tags[entry] == tag:
+def word_tag_of(vocabulary: Vocabulary, variants: int, tag: int) -> int:
+    if variants != MISSING:
+        words, entries = vocabulary.variant_bounds, vocabulary.entry_bounds
+        for entry in range(entries[words[variants]], entries[words[variants + 1]]):
+            if vocabulary.entry_tags[entry] == tag:
                 return signed(entry)
-    return NO_LEXEME
+    return NO_WORD_TAG
 
 
 @helper

@@ -14,9 +14,9 @@ from tagger.layers import BLANK, DESCRIPTIONS, LEMMA, TAG, TAGSETS, XPOS
 from tagger.pipeline.stages import Demand, Demands, NamedStage, Stages
 from tagger.runtime.arrays import Flags, Floats, Ints
 from tagger.storage.model import Model
-from tagger.text.spelling import standard_characters
+from tagger.text.normalising import standard_characters
 from tagger.text.strings import SEPARATOR, Strings, distinct_rows
-lazy from tagger.cutting.tokeniser import Tokeniser
+lazy from tagger.tokenise.tokeniser import Tokeniser
 
 # Each word's possible tags; or, as a mapping, each of those with its lemma or None.
 type Lexicon = Mapping[str, Iterable[str] | Mapping[str, str | None]]

@@ -71,9 +71,9 @@ class Stages:
         )
 
     @cached_property
-    def groups(self) -> Ints:
-        """[first stage's tag] Its group in the second."""
-        return np.array([self.model.second.groups[tag] for tag in self.model.first.tags])
+    def coarse_tags(self) -> Ints:
+        """[first stage's tag] Its coarse tag in the second."""
+        return np.array([self.model.second.coarse_tags[tag] for tag in self.model.first.tags])
 
     def having(self, layer: str) -> NamedStage:
         return self.first if layer in self.first.names else self.second
@@ -85,16 +85,16 @@ class Stages:
         return constrained(None, choices, self._first_masks(demands.rows, used))
 
     def second_constraints(self, demands: Demands | None, first_tags: Ints) -> Constraints:
-        groups = self.groups[first_tags]
+        coarse_tags = self.coarse_tags[first_tags]
         if demands is None:
-            return constrained(groups)
+            return constrained(coarse_tags)
         used, choices = _in_use(demands.choices)
         is_fine = [self._is_fine(demands.rows[row]) for row in used]
         if not any(is_fine):
-            return constrained(groups)
+            return constrained(coarse_tags)
         choices = np.where(np.append(is_fine, False)[choices], choices, FREE)
         return constrained(
-            groups, choices, np.array([self.second.allowed(demands.rows[row]) for row in used])
+            coarse_tags, choices, np.array([self.second.allowed(demands.rows[row]) for row in used])
         )
 
     def _first_masks(self, rows: Sequence[Demand], used: list[int]) -> Flags | None:
@@ -103,8 +103,8 @@ class Stages:
     def _first_mask(self, demand: Demand) -> Flags:
         if not self._is_fine(demand):
             return self.first.allowed(demand)
-        starts = self.model.second.tables.words.tags.group_bounds[:-1]
-        return np.logical_or.reduceat(self.second.allowed(demand), starts)[self.groups]
+        starts = self.model.second.tables.words.tags.coarse_bounds[:-1]
+        return np.logical_or.reduceat(self.second.allowed(demand), starts)[self.coarse_tags]
 
     def _is_fine(self, demand: Demand) -> bool:
         return not demand.keys() <= self.first.names.keys()

@@ -14,7 +14,7 @@ from tagger.formats.registry import Writing
 from tagger.formats.source import BLOCK_BYTES, Block, Source
 from tagger.formats.writer import layers_for
 from tagger.pipeline.annotator import Annotator
-from tagger.pipeline.foreign import LanguageWatch
+from tagger.pipeline.language_check import LanguageCheck
 from tagger.runtime.threads import run_in_order
 from tagger.text.strings import SEPARATOR
 
@@ -63,7 +63,7 @@ def tag_sources(
     job: Job, sources: Sequence[Source], sink: Sink, jobs: int | None, advance: Advance
 ) -> None:
     """The threads work across sources too."""
-    watch, begun, failed = LanguageWatch(job.annotator), -1, set[int]()
+    watch, begun, failed = LanguageCheck(job.annotator), -1, set[int]()
     has_pipe, last_size = any(source.is_pipe for source in sources), 0
 
     def tasks() -> Iterator[Callable[[], _Result]]:

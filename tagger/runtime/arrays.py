@@ -67,7 +67,7 @@ def normalise(counts: Array, fallback: Array | None = None) -> Floats:
     return np.where(totals > 0, counts / np.where(totals > 0, totals, 1), empty)
 
 
-def to_8_bits(values: Array) -> Array:
+def to_bfloat16(values: Array) -> Array:
     """As 32-bit floats with only their first 8 significant bits, which pack into half the room."""
     return (values.astype(np.float32).view(np.uint32) & 0xFFFF0000).view(np.float32)
 

@@ -122,7 +122,7 @@ def _cache_folder() -> Path:
 
 
 def _compile_now(names: Sequence[str]) -> dict[str, bytes]:
-    from tagger.runtime.building import compile_kernels
+    from tagger.runtime.compiling import compile_kernels
     from tagger.runtime.files import write_bytes
     from tagger.runtime.threads import interrupted
 

@@ -53,7 +53,7 @@ def share_at(cells: Cells, cell: int) -> Any:
 
 
 @helper
-def expect_cell(table: Sparse, row: int, column: int) -> None:
+def prefetch_cell(table: Sparse, row: int, column: int) -> None:
     prefetch(table.cells, table.rows[np.uint32(row)]["base"] + column)
 
 
@@ -66,7 +66,7 @@ def hashed_share(cells: Cells, row: int, column: int) -> Any:
 
 
 @helper
-def expect_hashed(cells: Cells, row: int, column: int) -> None:
+def prefetch_hashed(cells: Cells, row: int, column: int) -> None:
     prefetch(cells, _home_and_check(cells, row, column)[0])
 
 

@@ -28,7 +28,7 @@ def pack_counts(counts: Counts, level: int) -> bytes:
         "entry_words": by_planes(counts.entry_words.astype("<u4")),
         "entry_tags": by_planes(counts.entry_tags.astype("<u4")),
         "extra": by_planes(counts.extra.astype("<f4")),
-        "listed": counts.listed.tobytes(),
+        "listed": counts.closed.tobytes(),
         "earlier_tags": by_planes(windows.earlier_tags.astype("<u4")),
         "pair_steps": by_planes(steps.astype("<i8")),
         "window_counts": windows.counts.astype("<f4").tobytes(),
@@ -71,7 +71,7 @@ def _are_sound(counts: Counts) -> bool:
     steps = np.diff(counts.entry_words[1:], prepend=-1, append=len(words))
     return bool(
         all(isinstance(word, str) for word in words)
-        and len(counts.listed) == len(words) == counts.entry_words[0]
+        and len(counts.closed) == len(words) == counts.entry_words[0]
         and len(counts.entry_tags) == len(counts.extra) == entries
         and steps[0] == steps[-1] == steps.max() == 1
         and steps.min() >= 0

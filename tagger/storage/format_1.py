@@ -4,9 +4,9 @@ from typing import Any
 
 from tagger.model.stage import Stage
 from tagger.model.tables import check
-from tagger.storage import cutting
+from tagger.storage import tokeniser
 from tagger.storage.counts import unpack_counts
-from tagger.storage.model import CUTTING, FIRST, Header, Model
+from tagger.storage.model import FIRST, TOKENISER, Header, Model
 from tagger.storage.packing import Members
 from tagger.storage.stages import checked_settings, checked_tags
 
@@ -22,5 +22,5 @@ def migrated(fields: dict[str, Any], members: Members, name: str) -> Model:
     pruning = [*fields["settings"]["pruning"], NO_RARE_TAGS]
     stage = Stage.of(counts, checked_settings(fields["settings"] | {"pruning": pruning}))
     check(stage.tables, len(stage.tags), 1)
-    tokeniser = cutting.from_format_1(counts)
-    return Model(header, {FIRST: stage, CUTTING: tokeniser}, name=name)
+    parts = {FIRST: stage, TOKENISER: tokeniser.from_format_1(counts)}
+    return Model(header, parts, name=name)

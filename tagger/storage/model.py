@@ -10,13 +10,13 @@ from tagger.decode.decoder import Decoder
 from tagger.layers import FEATS, LEMMA, TAGSETS, UPOS
 from tagger.model.stage import Stage
 from tagger.storage.packing import Members, archive, reading
-lazy from tagger.cutting.tokeniser import Tokeniser
 lazy from tagger.lemmas.lemmatiser import Lemmatiser
+lazy from tagger.tokenise.tokeniser import Tokeniser
 
 FORMAT, VERSION = "hmm-tagger", 2
-FIRST, SECOND, LEMMAS, CUTTING = "first", "second", "lemmas", "cutting"
+FIRST, SECOND, LEMMAS, TOKENISER = "first", "second", "lemmas", "cutting"
 # The module of this package that packs and unpacks each part.
-PARTS = {FIRST: "stages", SECOND: "stages", LEMMAS: "lemmas", CUTTING: "cutting"}
+PARTS = {FIRST: "stages", SECOND: "stages", LEMMAS: "lemmas", TOKENISER: "tokeniser"}
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Model:
 
     @property
     def tokeniser(self) -> Tokeniser:
-        return self._part(CUTTING)  # type: ignore[no-any-return]
+        return self._part(TOKENISER)  # type: ignore[no-any-return]
 
     def decoder(self, stage: str) -> Decoder:
         """For FIRST or SECOND. All who use the model share it, and so its recent guesses."""
@@ -120,7 +120,7 @@ class Model:
             ((), self.header.first) if part == FIRST else (self.header.first, self.header.second)
         )
         fits = (stage.given, len(stage.tags[0])) == (len(given), len(given + added))
-        if not fits or (part == SECOND and set(stage.groups) != set(self.first.tags)):
+        if not fits or (part == SECOND and set(stage.coarse_tags) != set(self.first.tags)):
             raise ValueError("its tags do not fit its layers")
 
     def _members_of(self, part: str) -> Members:

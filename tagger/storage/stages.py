@@ -9,13 +9,13 @@ import numpy as np
 
 from tagger import limits
 from tagger.model.counts import Counts
-from tagger.model.parts import groups_of
 from tagger.model.settings import Pruning, Settings
 from tagger.model.stage import Stage
 from tagger.model.states import Tag
 from tagger.model.tables import TABLES_VERSION, Tables, check
+from tagger.model.tag_features import coarse_tags_of
 from tagger.runtime.arrays import declared
-from tagger.runtime.records import assembled, flattened, leaves, side_by_side
+from tagger.runtime.named_tuples import assembled, flattened, leaves, side_by_side
 from tagger.storage.counts import pack_counts, unpack_counts
 from tagger.storage.packing import (
     Members,
@@ -28,9 +28,24 @@ from tagger.storage.packing import (
     unpacked_size,
 )
 
+# What the file calls some of the tables' fields. Keeping these saves older files a rebuild.
+STORED_NAMES = {
+    "variant_sets": "families",
+    "variant_bounds": "family_bounds",
+    "entry_bounds": "profile_bounds",
+    "entry_tags": "profile_tags",
+    "entry_counts": "profile_counts",
+    "closed": "listed",
+    "word_tag_effects": "lexeme_effects",
+    "coarse_bounds": "group_bounds",
+    "coarse_tags": "groups",
+    "feature_bounds": "part_bounds",
+    "tag_features": "parts",
+}
+
 
 def pack(stage: Stage, level: int) -> Members:
-    values = dict(flattened(stage.tables))
+    values = {_stored(path): value for path, value in flattened(stage.tables)}
     arrays = {path: value for path, value in values.items() if isinstance(value, np.ndarray)}
     header = {
         "tags": stage.tags,
@@ -56,7 +71,7 @@ def unpack(members: Members) -> Stage:
         tables = _tables(members, header["tables"])
     else:
         tables = Stage.of(read_counts(), settings).tables
-    check(tables, len(tags), len(groups_of(tags, given)))
+    check(tables, len(tags), len(coarse_tags_of(tags, given)))
 
     def counts() -> Counts:
         with reading("the model"):
@@ -67,13 +82,13 @@ def unpack(members: Members) -> Stage:
 
 def checked_tags(names: list[list[str]], given: int) -> list[Tag]:
     tags = [tuple(tag) for tag in names]
-    groups = [tag[:given] for tag in tags]
+    coarse_tags = [tag[:given] for tag in tags]
     if not (
         0 < len(tags) <= limits.TAGS
         and len({*map(len, tags)}) == 1
         and 0 <= given < len(tags[0])
         and all(isinstance(name, str) for tag in tags for name in tag)
-        and groups == sorted(groups)
+        and coarse_tags == sorted(coarse_tags)
     ):
         raise ValueError("its tags are wrong")
     return tags
@@ -84,12 +99,17 @@ def checked_settings(fields: dict[str, Any]) -> Settings:
     return Settings(**fields)
 
 
+def _stored(path: str) -> str:
+    return ".".join(STORED_NAMES.get(name, name) for name in path.split("."))
+
+
 def _tables(members: Members, described: dict[str, Any]) -> Tables:
     """`described` has each number, and the shape of each array."""
     kinds = {path: declared(annotation) for path, annotation in leaves(Tables).items()}
-    packed = {path: members[f"tables/{path}.zst"] for path, kind in kinds.items() if kind}
+    packed = {path: members[f"tables/{_stored(path)}.zst"] for path, kind in kinds.items() if kind}
     sizes = {path: unpacked_size(data) for path, data in packed.items()}
     check_size(sum(sizes.values()))
+    described = {path: described[_stored(path)] for path in kinds}
     rooms, values = side_by_side(sizes), {}
     for path, kind in kinds.items():
         if kind is None:

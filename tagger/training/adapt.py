@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.hmm.iteration import iterate, placed
-from tagger.model.counts import Counts, Tally
+from tagger.model.counts import Counts, TagCounter
 from tagger.model.guessing import guesses
 from tagger.model.stage import Stage
 from tagger.runtime.arrays import (
@@ -88,16 +88,16 @@ def adapt(
     about = original.header.about | {"adapted_to_tokens": len(text.tokens)}
 
     def with_new_words(shares: Floats, labels: Ints | None = None) -> State:
-        tally = Tally.resuming(counts)
+        counter = TagCounter.resuming(counts)
         rows, tags = np.nonzero(shares > FAINTEST_TAG * shares.max(axis=1, keepdims=True))
         spelt = [text.words[word] for word in new[rows].tolist()]
-        entries = tally.entries(spelt, [counts.tags[tag] for tag in tags.tolist()])
-        tally.add_extra(entries, NEW_WORD_COUNT * shares[rows, tags])
+        entries = counter.entries(spelt, [counts.tags[tag] for tag in tags.tolist()])
+        counter.add_extra(entries, NEW_WORD_COUNT * shares[rows, tags])
         if labels is None:
-            tally.listed.update(spelt)  # Their shares already hold the guesser's opinion.
+            counter.closed.update(spelt)  # Their shares already hold the guesser's opinion.
         else:
-            text.count_into(tally, labels, counts.tags, RAW_WEIGHT)
-        stage = Stage.of(tally.counts(), original.first.settings)
+            text.count_into(counter, labels, counts.tags, RAW_WEIGHT)
+        stage = Stage.of(counter.counts(), original.first.settings)
         described = about | {"words": len(stage.counts().words)}
         return State(original.replacing({FIRST: stage}, described), words, is_new)
 

@@ -11,18 +11,18 @@ from typing import Any
 import numpy as np
 
 from tagger import limits
-from tagger.cutting.tally import CuttingTally
 from tagger.errors import TaggerError
 from tagger.hmm import baum_welch
 from tagger.hmm.baum_welch import Statistics
 from tagger.hmm.iteration import iterate, placed
 from tagger.hmm.parameters import Parameters
-from tagger.model.counts import Tally
+from tagger.model.counts import TagCounter
 from tagger.model.settings import Settings
 from tagger.model.stage import Stage
 from tagger.runtime.arrays import Flags, Floats, Ints, normalise
-from tagger.storage.model import CUTTING, FIRST, Header, Model
-from tagger.text.spelling import CLOSING_QUOTE, OPENING_QUOTE, spellings
+from tagger.storage.model import FIRST, TOKENISER, Header, Model
+from tagger.text.normalising import CLOSING_QUOTE, OPENING_QUOTE, spellings
+from tagger.tokenise.training import BoundaryCounter
 from tagger.training.raw import Iteration, RawText, Report
 from tagger.training.stand_ins import with_stand_ins
 from tagger.training.supervised import described, tagsets_of
@@ -56,13 +56,15 @@ def induce(
         raise TaggerError("give either a number of states or a dictionary")
     if states is not None and not 2 <= states <= limits.INDUCED_STATES:
         raise TaggerError(f"the number of states must be from 2 to {limits.INDUCED_STATES}")
-    text, tally = RawText.of(sentences), Tally()
+    text, counter = RawText.of(sentences), TagCounter()
     label = partial(_baum_welch_labels, report=report, jobs=jobs, scheduler=scheduler)
     about: dict[str, Any] = {"method": "induced from raw text and a dictionary"}
     if dictionary is not None:
         listed = _by_spelling(dictionary)
         names = sorted({tag for tags in listed.values() for tag in tags})
-        tally.list_words({w: {(tag,): LISTED_COUNT for tag in tags} for w, tags in listed.items()})
+        counter.close_words(
+            {w: {(tag,): LISTED_COUNT for tag in tags} for w, tags in listed.items()}
+        )
         labels = label(text, *_dictionary_start(text, listed, names), DICTIONARY_ITERATIONS)
     else:
         assert states is not None
@@ -75,9 +77,9 @@ def induce(
         names = [f"S{state + 1}" for state in range(states)]  # The commonest first.
         typical = _typical_words(plain, labels, names)
         about = {"method": "induced from raw text", "seed": seed, "typical_words": typical}
-    text.count_into(tally, labels, [(name,) for name in names])
-    counts = with_stand_ins(tally.counts())
-    parts = {FIRST: Stage.of(counts, Settings()), CUTTING: CuttingTally().tokeniser(counts)}
+    text.count_into(counter, labels, [(name,) for name in names])
+    counts = with_stand_ins(counter.counts())
+    parts = {FIRST: Stage.of(counts, Settings()), TOKENISER: BoundaryCounter().tokeniser(counts)}
     return Model(Header(tagsets_of(counts.tags), (), False, described(counts, about)), parts)
 
 

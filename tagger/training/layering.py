@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.layers import BLANK, TAGSETS, UPOS
-from tagger.model.counts import Counts, Tally
+from tagger.model.counts import Counts, TagCounter
 
 # XPOS and UPOS are decoded together if they make few pairs, and the corpus is large for those.
 MOST_PAIRS, TOKENS_A_PAIR = 150, 1_500
@@ -26,11 +26,11 @@ class Counted(NamedTuple):
         if (tuple(layers), given) == (self.layers, self.counts.given):
             return self
         named = (dict(zip(self.layers, tag, strict=True)) for tag in self.counts.tags)
-        tally = Tally(given)
-        tally.add_counts(
+        counter = TagCounter(given)
+        counter.add_counts(
             self.counts, tags=[tuple(own.get(x, BLANK) for x in layers) for own in named]
         )
-        return Counted(tuple(layers), tally.counts())
+        return Counted(tuple(layers), counter.counts())
 
     @property
     def tokens(self) -> float:
@@ -63,10 +63,10 @@ def _with_every_group(second: Counts, first: Counts) -> Counts:
         return second
     blanks = (BLANK,) * (len(second.tags[0]) - second.given)
     words = [first.words[first.entry_words[(first.entry_tags == tag).argmax()]] for tag in lacking]
-    tally = Tally.resuming(second)
-    entries = tally.entries(words, [first.tags[tag] + blanks for tag in lacking])
-    tally.add_extra(entries, np.ones(len(entries)))
-    return tally.counts()
+    counter = TagCounter.resuming(second)
+    entries = counter.entries(words, [first.tags[tag] + blanks for tag in lacking])
+    counter.add_extra(entries, np.ones(len(entries)))
+    return counter.counts()
 
 
 def without_blank_groups(second: Counts) -> Counts:

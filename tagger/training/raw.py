@@ -10,11 +10,11 @@ import numpy as np
 
 from tagger.errors import InputError
 from tagger.hmm.sequences import Sequences
-from tagger.model.counts import Tally
+from tagger.model.counts import TagCounter
 from tagger.model.states import Tag
 from tagger.runtime.arrays import Ints, offsets
 from tagger.text.batching import batched
-from tagger.text.spelling import spellings
+from tagger.text.normalising import spellings
 
 BATCH_TOKENS = 200_000
 # Every word is counted, but contexts only in about this many tokens: more would add only size.
@@ -64,7 +64,7 @@ class RawText:
         return [RawText(self.words, own.symbols, own.bounds) for own in self.sequences().shards()]
 
     def count_into(
-        self, tally: Tally, labels: Ints, tags: Sequence[Tag], weight: float = 1
+        self, counter: TagCounter, labels: Ints, tags: Sequence[Tag], weight: float = 1
     ) -> None:
         """Count the text as if each token were tagged `tags[label]`."""
         done, every = 0, math.ceil(len(self.tokens) / MOST_IN_CONTEXT)
@@ -72,11 +72,11 @@ class RawText:
             keys = part.tokens.astype(np.int64) * len(tags) + labels[done : done + len(part.tokens)]
             pairs, inverse, times = np.unique(keys, return_inverse=True, return_counts=True)
             words, own = (column.tolist() for column in np.divmod(pairs, len(tags)))
-            entries = tally.entries([self.words[word] for word in words], [tags[i] for i in own])
+            entries = counter.entries([self.words[word] for word in words], [tags[i] for i in own])
             if number % every == 0:
-                tally.add_sentences(entries[inverse], part.bounds, weight)
+                counter.add_sentences(entries[inverse], part.bounds, weight)
             else:
-                tally.add_extra(entries, weight * times)
+                counter.add_extra(entries, weight * times)
             done += len(keys)
 
     def without_initial_capitals(self) -> RawText:
@@ -84,7 +84,7 @@ class RawText:
         numbers, firsts = dict(zip(self.words, count())), self.bounds[:-1]
         lower = np.array([numbers.get(word.lower(), own) for word, own in numbers.items()])
         inside = self.frequencies() - np.bincount(self.tokens[firsts], minlength=len(self.words))
-        respelt = np.where(inside[lower] > inside, lower, np.arange(len(self.words)))
+        normalised = np.where(inside[lower] > inside, lower, np.arange(len(self.words)))
         tokens = self.tokens.copy()
-        tokens[firsts] = respelt[tokens[firsts]]
+        tokens[firsts] = normalised[tokens[firsts]]
         return RawText(self.words, tokens, self.bounds)

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagger.model.counts import Counts, Tally
+from tagger.model.counts import Counts, TagCounter
 from tagger.model.states import Tag
-from tagger.text.spelling import BULLET, CLOSING_QUOTE, EMAIL, EMOJI, OPENING_QUOTE, URL
+from tagger.text.normalising import BULLET, CLOSING_QUOTE, EMAIL, EMOJI, OPENING_QUOTE, URL
 
 # A corpus that lacks one of these spellings lends it the tags of the first stand-in that it has.
 STAND_INS = {
@@ -43,7 +43,7 @@ def with_stand_ins(counts: Counts) -> Counts:
     numbers = {word: number for number, word in enumerate(counts.words)}
     totals = counts.seen() + counts.extra
 
-    def profile(word: str) -> dict[Tag, float]:
+    def tag_counts(word: str) -> dict[Tag, float]:
         entries = np.flatnonzero(counts.entry_words == numbers[word])
         tags = [counts.tags[tag] for tag in counts.entry_tags[entries]]
         return dict(zip(tags, totals[entries] / totals[entries].sum(), strict=True))
@@ -54,15 +54,15 @@ def with_stand_ins(counts: Counts) -> Counts:
         if word == EMOJI and word not in numbers and symbols:
             lent[word] = {min(symbols, key=lambda tag: (tag[-1] != "SYM", tag)): 1.0}
         elif word not in numbers and (known := [other for other in stand_ins if other in numbers]):
-            lent[word] = profile(known[0])
-    tally = Tally.resuming(counts)
-    tally.list_words(lent)
-    return tally.counts()
+            lent[word] = tag_counts(known[0])
+    counter = TagCounter.resuming(counts)
+    counter.close_words(lent)
+    return counter.counts()
 
 
 def without_stand_ins(counts: Counts) -> Counts:
     """For counting more: the new sentences may have the real thing."""
     seen = np.bincount(counts.entry_words, counts.seen())[:-1]
-    is_lent = counts.listed & (seen == 0) & np.array([word in STAND_INS for word in counts.words])
+    is_lent = counts.closed & (seen == 0) & np.array([word in STAND_INS for word in counts.words])
     extra = np.where(np.append(is_lent, False)[counts.entry_words], 0, counts.extra)
-    return replace(counts, extra=extra, listed=counts.listed & ~is_lent)
+    return replace(counts, extra=extra, closed=counts.closed & ~is_lent)

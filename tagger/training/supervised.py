@@ -5,21 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from tagger.cutting.tally import CuttingTally
 from tagger.errors import InputError, TaggerError
 from tagger.formats.batch import Batch
 from tagger.layers import BLANK, FEATS, LEMMA, TAG, TAGSETS, UPOS, XPOS
-from tagger.lemmas.counts import LemmaTally
+from tagger.lemmas.counts import LemmaCounter
 from tagger.lemmas.lemmatiser import Lemmatiser
-from tagger.model.counts import BOUNDARY, Counts, Tally
+from tagger.model.counts import BOUNDARY, Counts, TagCounter
 from tagger.model.settings import FINE_SETTINGS, Settings
 from tagger.model.stage import Stage
 from tagger.model.states import Tag
 from tagger.runtime.progress import progress_bar
-from tagger.storage.model import CUTTING, FIRST, LEMMAS, SECOND, Header, Model
+from tagger.storage.model import FIRST, LEMMAS, SECOND, TOKENISER, Header, Model
 from tagger.tagsets import UPOS as UPOS_NAMES
-from tagger.text.spelling import respelt
+from tagger.text.normalising import normalised
 from tagger.text.strings import Strings, distinct_rows
+from tagger.tokenise.training import BoundaryCounter
 from tagger.training.layering import Counted, arranged, without_blank_groups
 from tagger.training.sentences import MIXED_TAGS
 from tagger.training.stand_ins import with_stand_ins, without_stand_ins
@@ -40,14 +40,14 @@ def train(
 
 
 class Learner:
-    """A tally for each part of a model. `tagset` says what single tags are."""
+    """A counter for each part of a model. `tagset` says what single tags are."""
 
     def __init__(self, tagset: str | None = None) -> None:
         self.tagset = tagset
         self.layers: tuple[str, ...] = ()  # Those that `tags` counts,
         self.detailed: tuple[str, ...] = ()  # and those that `details` does.
-        self.tags, self.details, self.featureless = Tally(), Tally(), Tally()
-        self.lemmas, self.cutting = LemmaTally(), CuttingTally()
+        self.tags, self.details, self.featureless = TagCounter(), TagCounter(), TagCounter()
+        self.lemmas, self.cutting = LemmaCounter(), BoundaryCounter()
 
     @classmethod
     def resuming(cls, model: Model) -> Learner:
@@ -56,13 +56,13 @@ class Learner:
         learner.tags.add_counts(without_stand_ins(model.first.counts()))
         if header.second:
             learner.details.add_counts(without_blank_groups(model.second.counts()))
-        learner.lemmas = LemmaTally(model.lemmatiser.counts if header.has_lemmas else None)
-        learner.cutting = CuttingTally(model.tokeniser)
+        learner.lemmas = LemmaCounter(model.lemmatiser.counts if header.has_lemmas else None)
+        learner.cutting = BoundaryCounter(model.tokeniser)
         return learner
 
     def add(self, batch: Batch, weight: float = 1.0) -> None:
         given, bounds = self._given(batch), np.unique(batch.bounds)
-        words = respelt(batch.words.terminated(), bounds)
+        words = normalised(batch.words.terminated(), bounds)
         count(self.tags, words, bounds, [given[layer] for layer in self.layers], weight)
         if self.detailed != self.layers and all(map(given.__contains__, self.detailed)):
             is_blank = FEATS in self.detailed and given[FEATS].equal_to(BLANK).all()
@@ -89,7 +89,7 @@ class Learner:
             if self.lemmas:
                 parts[LEMMAS] = Lemmatiser(self.lemmas.counts())
             advance(1)
-            parts[CUTTING] = self.cutting.tokeniser(counts)
+            parts[TOKENISER] = self.cutting.tokeniser(counts)
         added = second.layers[len(first.layers) :] if second else ()
         return Model(Header(first.layers, added, LEMMAS in parts, described(counts, about)), parts)
 
@@ -124,12 +124,12 @@ class Learner:
 
 
 def count(
-    tally: Tally, words: Strings, bounds: Any, tags: Sequence[Strings], weight: float
+    counter: TagCounter, words: Strings, bounds: Any, tags: Sequence[Strings], weight: float
 ) -> None:
     """Count sentences of look-up spellings, with a column of names for each layer of their tags."""
     firsts, inverse = distinct_rows([words, *tags])
     names = zip(*(column[firsts].tolist() for column in tags), strict=True)
-    tally.add_sentences(tally.entries(words[firsts].tolist(), names)[inverse], bounds, weight)
+    counter.add_sentences(counter.entries(words[firsts].tolist(), names)[inverse], bounds, weight)
 
 
 def has_sparse_features(details: Counted) -> bool:

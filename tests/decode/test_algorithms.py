@@ -71,7 +71,7 @@ def test_two_stages_equal_enumeration(corpus, words):
     model, expected = trained(corpus, together=False), Counter()
     first, second = model.model.first, model.model.second
     for coarse, share in tempered(list(all_paths(first, words))):
-        groups = constrained(np.array([second.groups[tag] for tag in coarse]))
+        groups = constrained(np.array([second.coarse_tags[tag] for tag in coarse]))
         for fine, part in tempered(list(all_paths(second, words, groups))):
             assert tuple(tag[:1] for tag in fine) == coarse
             expected[tuple(xpos for _, xpos in fine)] += share * part

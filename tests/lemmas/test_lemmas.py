@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import tagger
 from tagger import TaggerError
-from tagger.lemmas.counts import LemmaTally
+from tagger.lemmas.counts import LemmaCounter
 from tagger.lemmas.lemmatiser import Lemmatiser
 from tagger.lemmas.tables import tag_keys
 from tagger.storage.packing import decompressed, members_of
@@ -18,7 +18,7 @@ STEMS = [a + b + c for a in "bdlmr" for b in "aeiu" for c in "chkz"]
 
 def lemmas_after(rows, words, typos=(), dictionary=None):
     """`rows` and `typos` are (word, tag, lemma), and `words` are (word, tag)."""
-    tally = LemmaTally()
+    tally = LemmaCounter()
     tally.listed = dictionary or {}
     forms, tags, lemmas = map(Strings.of, zip(*rows, *typos, strict=True))
     feats = Strings.of(["_"] * len(rows) + ["Typo=Yes"] * len(typos))

@@ -7,13 +7,13 @@ import numpy as np
 from hypothesis import strategies as st
 
 from tagger import Pruning, Settings
+from tagger.decode.cache import new_memo
 from tagger.decode.decoder import UNCONSTRAINED
 from tagger.decode.forward_backward import POSTERIOR
-from tagger.decode.memo import new_memo
 from tagger.decode.sentences import decode, new_workspace
 from tagger.model.probabilities import LINK, emission, locate, transition
 from tagger.text.characters import code_points
-from tagger.text.spelling import join_tokens
+from tagger.text.normalising import join_tokens
 
 EXACT = Settings(pruning=Pruning(tag_ratio=0, most_tags=99, beam=0))
 EDGE = (None, None, False)  # A step is a word in lower case, a tag, and whether it had a capital.
@@ -128,6 +128,6 @@ def all_paths(stage, words, constraints=UNCONSTRAINED):
             moved, emitted, *tilts = own[path[step : step + 3]]
             weight *= moved * emitted * tilts[waiting]
             if step < len(words):
-                was_seen = words[step].lower() if chosen[step]["lexeme"] else ""
+                was_seen = words[step].lower() if chosen[step]["word_tag"] else ""
                 waiting = waits_after(waiting, was_seen, tags[step][0])
         yield tuple(tags), weight

@@ -88,7 +88,7 @@ def test_plain_emissions_follow_from_counts_and_the_guesser_by_bayes(corpus, wor
 
 def test_transitions_sum_to_one(english):
     words = ["Has", "not", "blorfed", "that"]
-    coarse = english.annotator.stages.groups[
+    coarse = english.annotator.stages.coarse_tags[
         english.annotator.best_tags("\0".join(words) + "\0", np.array([0, 4]))
     ]
     for stage, held in [

@@ -12,7 +12,7 @@ import tagger
 from tagger import ModelError, limits
 from tagger.model.stage import Stage
 from tagger.model.tables import TABLES_VERSION, Tables
-from tagger.runtime.records import assembled, flattened
+from tagger.runtime.named_tuples import assembled, flattened
 from tagger.storage.file import BUILT_IN, from_bytes
 from tagger.storage.model import FIRST, SECOND
 from tagger.storage.packing import archive, compressed, members_of

@@ -3,7 +3,7 @@ import pytest
 
 import tagger
 from tagger import InputError, Tagger, TaggerError
-from tagger.model.counts import Tally
+from tagger.model.counts import TagCounter
 from tagger.training import sentences
 from tests.conftest import CORPORA, tags_of
 
@@ -15,7 +15,7 @@ def test_counts_do_not_depend_on_batches(small, sample, monkeypatch):
 
 def test_resuming_keeps_every_count(small):
     old = small.model.first.counts()
-    new = Tally.resuming(old).counts()
+    new = TagCounter.resuming(old).counts()
     assert (new.words, new.tags) == (old.words, old.tags)
     np.testing.assert_array_equal(new.windows, old.windows)
     np.testing.assert_array_equal([new.extra, new.entry_tags], [old.extra, old.entry_tags])

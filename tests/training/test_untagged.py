@@ -46,7 +46,7 @@ def test_words_beyond_the_counted_contexts_still_count(gold, monkeypatch):
     monkeypatch.setattr("tagger.hmm.sequences.SHARD_STEPS", 100)
     monkeypatch.setattr(raw, "MOST_IN_CONTEXT", 400)
     counts = tagger.induce(words_of(gold), 4).model.first.counts()
-    learnt = ~np.append(counts.listed, True)[counts.entry_words]
+    learnt = ~np.append(counts.closed, True)[counts.entry_words]
     assert (
         (counts.seen() + counts.extra)[learnt].sum()
         == sum(map(len, gold))

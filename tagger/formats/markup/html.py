@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 
 from tagger import limits
-from tagger.cutting.tokeniser import Tokeniser
 from tagger.formats.batch import Part
 from tagger.formats.markup.document import VERBATIM, Document, Events
 from tagger.formats.markup.elements import HTML_BLOCKS
 from tagger.formats.markup.text import document_parts
 from tagger.formats.source import Block
 from tagger.formats.stream import Stream
+from tagger.tokenise.tokeniser import Tokeniser
 lazy from tagger.formats.markup.words import corpus_parts
 
 VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())

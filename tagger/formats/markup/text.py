@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.cutting.tokeniser import Tokeniser
 from tagger.formats import source
 from tagger.formats.batch import CLOSES, OPENS, Batch, Mark, Part
 from tagger.formats.layout import after_last_blank_line
@@ -18,6 +17,7 @@ from tagger.formats.plain import cut_text, read_text
 from tagger.formats.source import Block, blocks
 from tagger.formats.texts import BETWEEN
 from tagger.runtime.arrays import Ints
+from tagger.tokenise.tokeniser import Tokeniser
 
 MANY_TAGS = 10_000  # So many with no text among them end a sentence, or they would pile up.
 # In vertical text these names mean a sentence and glue.

@@ -5,12 +5,12 @@ from html.entities import html5
 from xml.parsers import expat
 
 from tagger import limits
-from tagger.cutting.tokeniser import Tokeniser
 from tagger.errors import InputError
 from tagger.formats.batch import Part
 from tagger.formats.markup.document import VERBATIM, Document, Events
 from tagger.formats.markup.text import document_parts
 from tagger.formats.stream import Stream
+from tagger.tokenise.tokeniser import Tokeniser
 lazy from tagger.formats.markup.words import corpus_parts
 
 AMPERSAND = ord("&")

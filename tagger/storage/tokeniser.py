@@ -1,0 +1,103 @@
+"""The tokeniser's part of a model file: an HMM, multiword tokens, and as a cache the first look."""
+
+import json
+import re
+from typing import Any
+
+import numpy as np
+
+from tagger.model.counts import Counts
+from tagger.model.stage import Stage
+from tagger.runtime.arrays import Array
+from tagger.storage import stages
+from tagger.storage.packing import Members, by_planes, compressed, decompressed, from_planes
+from tagger.tokenise import kinds
+from tagger.tokenise.boundary_classifier import CASES, BoundaryClassifier, Thresholds, classifier_of
+from tagger.tokenise.model import TABLES_VERSION, TokeniserModel, model_of
+from tagger.tokenise.multiword import Expander, Expansion
+from tagger.tokenise.tags import are_pretoken_tags
+from tagger.tokenise.tokeniser import Tokeniser
+from tagger.tokenise.training import BoundaryCounter
+from tagger.tokenise.word_statistics import WordStatistics
+
+LARGEST_FACTOR = 1e8  # A few of them are multiplied, in 32 bits.
+
+
+def pack(tokeniser: Tokeniser, level: int) -> Members:
+    stage, statistics, classifier, expander = tokeniser.model
+    if stage is None:
+        return {"cutting.json": json.dumps({"is_learnt": False}).encode()}
+    arrays = {
+        "habits": statistics.statistics,
+        "cases": classifier.cases,
+        "clues": classifier.features.keys,
+        "factors": classifier.factors,
+    }
+    expansions = json.dumps([[count, *words] for words, count in expander.counts.items()])
+    header = {
+        "is_learnt": True,
+        "leanings": classifier.thresholds,
+        "tables_version": TABLES_VERSION,
+    }
+    return {
+        "cutting.json": json.dumps(header | {"contractions": expander.contractions}).encode(),
+        "expansions.zst": compressed(expansions.encode(), level),
+        **stages.pack(stage, level),
+        **{f"odds/{name}.zst": compressed(by_planes(own), level) for name, own in arrays.items()},
+    }
+
+
+def unpack(members: Members) -> Tokeniser:
+    """Raises one of DAMAGE unless it is sound."""
+    header = json.loads(members["cutting.json"])
+    if not header["is_learnt"]:
+        return Tokeniser()
+    stage = stages.unpack(members)
+    if not are_pretoken_tags(stage.tags, stage.given):
+        raise ValueError("its tags for cutting text are wrong")
+    thresholds = Thresholds(*map(float, header["leanings"]))
+    if not (
+        0.5 < thresholds.sure_share < 1 and all(1 / LARGEST_FACTOR < own <= 1 for own in thresholds)
+    ):
+        raise ValueError("its settings for cutting text are wrong")
+    expansions = _checked_expansions(json.loads(decompressed(members["expansions.zst"])))
+    contractions = header.get("contractions", [])
+    if not all(re.fullmatch(r"[\w'‘-]+(?: [\w']+)*(?:\|\w+)?", own) for own in contractions):
+        raise ValueError("its contractions are wrong")
+    expander = Expander(expansions, contractions)
+    if header["tables_version"] == TABLES_VERSION:
+        model = TokeniserModel(stage, *_first_pass(members, stage, thresholds), expander)
+    else:
+        model = model_of(stage, expander, thresholds)
+    return Tokeniser(lambda: model)
+
+
+def from_format_1(counts: Counts) -> Tokeniser:
+    """Its tokeniser followed conventions that were read off these counts."""
+    return BoundaryCounter().tokeniser(counts)
+
+
+def _first_pass(
+    members: Members, stage: Stage, thresholds: Thresholds
+) -> tuple[WordStatistics, BoundaryClassifier]:
+    def array(name: str, dtype: str) -> Array:
+        return from_planes(decompressed(members[f"odds/{name}.zst"]), dtype)
+
+    statistics = WordStatistics(stage.tables.words.vocabulary.words, array("habits", "u1"))
+    features = array("clues", "<i8")
+    cases = array("cases", "<f4").reshape(CASES, kinds.LABELS)
+    factors = array("factors", "<f4").reshape(len(features), kinds.LABELS)
+    if not (
+        len(statistics.statistics) == len(statistics.words.keys)
+        and all(((own >= 0) & (own < LARGEST_FACTOR)).all() for own in (cases, factors))
+    ):
+        raise ValueError("its odds for cutting text are wrong")
+    return statistics, classifier_of(cases, features, factors, thresholds)
+
+
+def _checked_expansions(rows: list[list[Any]]) -> dict[Expansion, float]:
+    for count, *words in rows:
+        are_words = all(isinstance(word, str) and word and "\0" not in word for word in words)
+        if not (are_words and len(words) > 2 and 0 < count < np.inf):
+            raise ValueError("its multiword tokens are wrong")
+    return {tuple(words): float(count) for count, *words in rows}

@@ -1,0 +1,112 @@
+"""Learning from a corpus how its text is cut."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import partial
+
+import numpy as np
+
+from tagger.model.counts import Counts, TagCounter
+from tagger.model.settings import Settings
+from tagger.model.stage import Stage
+from tagger.runtime.arrays import Ints
+from tagger.runtime.hashing import distinct
+from tagger.text.normalising import normalised, spellings
+from tagger.text.strings import SEPARATOR, Strings
+from tagger.text.tokens import Tokens
+from tagger.tokenise import kinds
+from tagger.tokenise.aligning import Aligned, align
+from tagger.tokenise.boundary_classifier import THRESHOLDS, Thresholds
+from tagger.tokenise.model import SETTINGS, TokeniserModel, model_of, no_model
+from tagger.tokenise.multiword import Expander, Expansion, folded
+from tagger.tokenise.pretokens import spell
+from tagger.tokenise.sampling import Sample, frame, sample_from
+from tagger.tokenise.spacing import spaced_twice
+from tagger.tokenise.tags import GIVEN, PLACES, pretoken_tag, word_class
+from tagger.tokenise.tokeniser import Tokeniser
+
+
+class BoundaryCounter:
+    """Counts pre-tokens with their tags, and the words of multiword tokens."""
+
+    def __init__(
+        self,
+        resumed: Tokeniser | None = None,
+        settings: Settings = SETTINGS,
+        thresholds: Thresholds = THRESHOLDS,
+        contractions: Collection[str] = (),
+    ) -> None:
+        """A `resumed` tokeniser gives its counts, and keeps all its other arguments."""
+        self._pretokens, self._settings, self._thresholds = TagCounter(GIVEN), settings, thresholds
+        self._expansions: defaultdict[Expansion, float] = defaultdict(float)
+        self._contractions = contractions
+        if resumed and resumed.model.stage:
+            stage, model = resumed.model.stage, resumed.model
+            self._pretokens.add_counts(stage.counts())
+            self._expansions.update(model.expander.counts)
+            self._contractions = model.expander.contractions
+            self._settings, self._thresholds = stage.settings, model.classifier.thresholds
+
+    def add(
+        self, words: Strings, bounds: Ints, tags: Strings, tokens: Tokens | None, weight: float
+    ) -> None:
+        """`tags` are the coarsest that the corpus has. `tokens` is None if it has no spacing."""
+        if not len(words):
+            return
+        if tokens is None or (tokens.spaced.all() and not tokens.joined.any()):
+            tokens, order = spaced_twice(normalised(words.terminated(), bounds), bounds)
+            tags, weight = tags[order], weight / 2
+        aligned = align(tokens)
+        if len(aligned.labels):
+            self._count_pretokens(aligned, tags, weight)
+            self._count_expansions(aligned, tokens.words, weight)
+
+    def tokeniser(self, counts: Counts | None = None) -> Tokeniser:
+        """If no sentences were added, it learns from `counts`, which are those of a tagger."""
+        if counts is not None and not self._pretokens:
+            return Tokeniser(lambda: _model_from(sample_from(counts)))
+        return Tokeniser(self.model)
+
+    def model(self) -> TokeniserModel:
+        if not self._pretokens:
+            return no_model()
+        stage = Stage.of(self._pretokens.counts(), self._settings)
+        return model_of(stage, Expander(self._expansions, self._contractions), self._thresholds)
+
+    def _count_pretokens(self, aligned: Aligned, tags: Strings, weight: float) -> None:
+        pretokens, (names, numbers) = aligned.pretokens, tags.distinct()
+        classes = [*map(word_class, names.tolist())]
+        places = np.minimum(aligned.places, len(PLACES) - 1)
+        columns = pretokens.gaps != kinds.NO_GAP, aligned.labels, places, numbers[aligned.words]
+        sizes = 2, kinds.LABELS, len(PLACES), len(classes), kinds.KIND_COUNT
+        firsts, inverse = distinct(
+            pretokens.keys ^ np.ravel_multi_index((*columns, pretokens.kinds), sizes)
+        )
+        rows = zip(*(column[firsts].tolist() for column in columns), strict=True)
+        entries = self._pretokens.entries(
+            spellings(spell(pretokens, firsts).split(SEPARATOR)[:-1]),
+            [
+                pretoken_tag(spaced, label, place, classes[tag])
+                for spaced, label, place, tag in rows
+            ],
+        )
+        paragraphs = np.append(0, 1 + np.flatnonzero(pretokens.gaps == kinds.PARAGRAPH))
+        self._pretokens.add_sentences(entries[inverse], paragraphs, weight)
+
+    def _count_expansions(self, aligned: Aligned, words: Strings, weight: float) -> None:
+        for token, first, last in aligned.multiword:
+            expansion = tuple(map(folded, [token, *map(words.item, range(first, last))]))
+            # Numbers are people's details as often as not, and never reach a model file.
+            if all(expansion) and not any(map(str.isdigit, "".join(expansion))):
+                self._expansions[expansion] += weight
+
+
+def tokeniser_for(words: Collection[str]) -> Tokeniser:
+    """One that cuts text into the words of a dictionary, as far as a list of them shows how."""
+    return Tokeniser(partial(_model_from, frame(words))).keeping_whole(words)
+
+
+def _model_from(sample: Sample) -> TokeniserModel:
+    counter = BoundaryCounter()
+    counter.add(sample.words, sample.bounds, sample.tags, None, sample.weight)
+    return counter.model()
