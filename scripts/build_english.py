@@ -23,8 +23,7 @@ from tagger.layers import FEATS, LEMMA, TAGSETS, UPOS, XPOS
 from tagger.model.settings import FINE_SETTINGS, Pruning, Settings
 from tagger.model.stage import Stage
 from tagger.runtime.arrays import offsets, to_bfloat16
-from tagger.storage.file import BUILT_IN, save_model
-from tagger.storage.model import FIRST, SECOND, Model
+from tagger.storage.file import BUILT_IN, FIRST, SECOND, Model, save_model
 from tagger.text.batching import split
 from tagger.text.normalising import EMOJI, join_tokens, normalised
 from tagger.text.strings import Strings

@@ -11,8 +11,7 @@ from tagger.api.tagger import Tagger
 from tagger.corpora import languages as known
 from tagger.corpora import places, ud
 from tagger.errors import ModelError
-from tagger.storage.file import built_in, open_model, save_model
-from tagger.storage.model import Model
+from tagger.storage.file import Model, built_in, open_model, save_model
 
 ENGLISH = "en"
 

@@ -20,8 +20,7 @@ from tagger.pipeline.stages import Demand, Demands
 from tagger.runtime.arrays import Ints, offsets
 from tagger.runtime.files import PathLike
 from tagger.runtime.threads import run_in_order
-from tagger.storage.file import save_model
-from tagger.storage.model import VERSION, Model
+from tagger.storage.file import VERSION, Model, save_model
 from tagger.text.batching import as_list, batched
 from tagger.text.normalising import join_sentences, join_tokens
 lazy from tagger.drawing.trellis import Trellis

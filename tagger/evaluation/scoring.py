@@ -18,7 +18,7 @@ from tagger.model.vocabulary import word_keys
 from tagger.pipeline.annotator import Annotator
 from tagger.runtime.arrays import Array, Ints, owners, sum_by_key
 from tagger.runtime.progress import progress_bar
-from tagger.storage.model import Model
+from tagger.storage.file import Model
 from tagger.text.normalising import spellings
 from tagger.training.sentences import batches_from
 from tagger.training.supervised import train

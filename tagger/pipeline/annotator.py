@@ -13,7 +13,7 @@ from tagger.formats.batch import Batch, Column, Tagged
 from tagger.layers import BLANK, DESCRIPTIONS, LEMMA, TAG, TAGSETS, XPOS
 from tagger.pipeline.stages import Demand, Demands, NamedStage, Stages
 from tagger.runtime.arrays import Flags, Floats, Ints
-from tagger.storage.model import Model
+from tagger.storage.file import Model
 from tagger.text.normalising import standard_characters
 from tagger.text.strings import SEPARATOR, Strings, distinct_rows
 lazy from tagger.tokenise.tokeniser import Tokeniser

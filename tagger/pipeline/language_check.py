@@ -14,7 +14,7 @@ from tagger.model.candidates import REALLY_SEEN
 from tagger.pipeline.annotator import Annotator
 from tagger.runtime.arrays import Flags, Ints
 from tagger.runtime.hashing import MISSING, positions
-from tagger.storage.model import Model
+from tagger.storage.file import Model
 from tagger.text.strings import Strings
 
 FEWEST_LETTERS = 600  # About 130 English words. Less is too little to judge.

@@ -9,7 +9,7 @@ import numpy as np
 from tagger.decode.columns import FREE, Constraints
 from tagger.decode.decoder import UNCONSTRAINED, Decoder, constrained
 from tagger.runtime.arrays import Flags, IntMatrix, Ints
-from tagger.storage.model import FIRST, SECOND, Model
+from tagger.storage.file import FIRST, SECOND, Model
 from tagger.text.strings import Strings
 
 type Demand = Mapping[str, Collection[str]]  # For some layers, the names to choose from.

@@ -28,6 +28,7 @@ from tagger.storage.packing import (
     unpacked_size,
 )
 
+NO_RARE_TAGS = 1.0  # Format 1's pruning made no exception for a tag that a word was seen with.
 # What the file calls some of the tables' fields. Keeping these saves older files a rebuild.
 STORED_NAMES = {
     "variant_sets": "families",
@@ -57,7 +58,7 @@ def pack(stage: Stage, level: int) -> Members:
     return {
         "stage.json": json.dumps(header).encode(),
         "counts.zst": pack_counts(stage.counts(), level),
-        **{f"tables/{path}.zst": compressed(by_planes(own), level) for path, own in arrays.items()},
+        **{f"tables/{path}.zst": compressed(by_planes(arrays[path]), level) for path in arrays},
     }
 
 
@@ -78,6 +79,15 @@ def unpack(members: Members) -> Stage:
             return read_counts()
 
     return Stage(tags, given, settings, tables, counts)
+
+
+def from_format_1(header: dict[str, Any], members: Members) -> Stage:
+    """Its counts never have the bit of memory set, so the rebuilt tables are what they were."""
+    counts = unpack_counts(members["counts.zst"], checked_tags(header["tags"], 0), 0)
+    pruning = [*header["settings"]["pruning"], NO_RARE_TAGS]
+    stage = Stage.of(counts, checked_settings(header["settings"] | {"pruning": pruning}))
+    check(stage.tables, len(stage.tags), 1)
+    return stage
 
 
 def checked_tags(names: list[list[str]], given: int) -> list[Tag]:

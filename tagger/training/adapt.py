@@ -22,7 +22,7 @@ from tagger.runtime.arrays import (
     normalise,
     sum_by_key,
 )
-from tagger.storage.model import FIRST, Model
+from tagger.storage.file import FIRST, Model
 from tagger.text.strings import Strings
 from tagger.training.raw import Iteration, RawText, Report
 from tagger.training.word_classes import adjacent_pairs, cluster, word_graph

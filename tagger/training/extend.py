@@ -13,7 +13,7 @@ from tagger.model.settings import FINE_SETTINGS
 from tagger.pipeline.annotator import Annotator
 from tagger.pipeline.stages import Demands
 from tagger.runtime.progress import progress_bar
-from tagger.storage.model import Model
+from tagger.storage.file import Model
 from tagger.text.strings import Strings, distinct_rows
 from tagger.training.layering import Counted
 from tagger.training.supervised import Learner, has_sparse_features

@@ -20,7 +20,7 @@ from tagger.model.counts import TagCounter
 from tagger.model.settings import Settings
 from tagger.model.stage import Stage
 from tagger.runtime.arrays import Flags, Floats, Ints, normalise
-from tagger.storage.model import FIRST, TOKENISER, Header, Model
+from tagger.storage.file import FIRST, TOKENISER, Header, Model
 from tagger.text.normalising import CLOSING_QUOTE, OPENING_QUOTE, spellings
 from tagger.tokenise.training import BoundaryCounter
 from tagger.training.raw import Iteration, RawText, Report

@@ -15,7 +15,7 @@ from tagger.model.settings import FINE_SETTINGS, Settings
 from tagger.model.stage import Stage
 from tagger.model.states import Tag
 from tagger.runtime.progress import progress_bar
-from tagger.storage.model import FIRST, LEMMAS, SECOND, TOKENISER, Header, Model
+from tagger.storage.file import FIRST, LEMMAS, SECOND, TOKENISER, Header, Model
 from tagger.tagsets import UPOS as UPOS_NAMES
 from tagger.text.normalising import normalised
 from tagger.text.strings import Strings, distinct_rows

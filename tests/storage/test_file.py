@@ -13,8 +13,7 @@ from tagger import ModelError, limits
 from tagger.model.stage import Stage
 from tagger.model.tables import TABLES_VERSION, Tables
 from tagger.runtime.named_tuples import assembled, flattened
-from tagger.storage.file import BUILT_IN, from_bytes
-from tagger.storage.model import FIRST, SECOND
+from tagger.storage.file import BUILT_IN, FIRST, SECOND, from_bytes
 from tagger.storage.packing import archive, compressed, members_of
 from tests.conftest import DATA, tags_of, words_of
 
