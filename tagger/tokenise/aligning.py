@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.runtime.arrays import Ints, offsets
+from tagger.runtime.kernels import kernel
 from tagger.text.characters import code_points
 from tagger.text.strings import Strings, interleave
 from tagger.text.tokens import Tokens
@@ -12,7 +13,7 @@ from tagger.tokenise import kinds
 from tagger.tokenise.lines import mark_layout
 from tagger.tokenise.pretokens import Pretokens, find_pretokens
 from tagger.tokenise.punctuation import assign_roles
-from tagger.tokenise.word_statistics import NO_STATISTICS
+from tagger.tokenise.word_statistics import NO_STATISTICS, WordStatistics
 
 _GAPS = Strings.of(["", " ", "\n", "\n\n"])  # [gap]
 
@@ -67,7 +68,13 @@ def _running_text(tokens: Tokens) -> tuple[Pretokens, Ints]:
     gaps[tokens.bounds[:-1][tokens.paragraphs] - 1] = kinds.PARAGRAPH
     after = _GAPS[gaps]
     pretokens = find_pretokens(code_points(interleave([written, after])))
-    mark_layout(pretokens, NO_STATISTICS)
-    assign_roles(pretokens)
+    _refine(pretokens, NO_STATISTICS)
     ends = np.cumsum(written.lengths + after.lengths) - after.lengths
     return pretokens, ends[is_last][np.cumsum(is_last) - is_last]
+
+
+@kernel
+def _refine(pretokens: Pretokens, statistics: WordStatistics) -> None:
+    """The gaps and the kinds, as the first pass refines them."""
+    mark_layout(pretokens, statistics)
+    assign_roles(pretokens)

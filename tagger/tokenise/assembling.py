@@ -14,7 +14,7 @@ from tagger.text.tokens import Tokens
 from tagger.tokenise import kinds
 from tagger.tokenise.kinds import ends_sentence
 from tagger.tokenise.multiword import Expander
-from tagger.tokenise.pretokens import Pretokens, gap_at, length_of, next_kind
+from tagger.tokenise.pretokens import Pretokens, gap_at, length_of
 
 LONGEST_SENTENCE = 50_000  # Tokens. Text with no punctuation is cut here, to bound the memory.
 _SPACE, _BACKTICK, _APOSTROPHE, _STRAIGHT, _OPENING, _CLOSING = map(
@@ -81,10 +81,7 @@ def _cut(pretokens: Pretokens, labels: Bytes, by_line: bool, cuts: _Cuts) -> int
         cuts.to_expand[place] = is_ragged | (label > kinds.SENTENCE)
         tokens += 1
         is_full = tokens - cuts.bounds[np.uint64(sentences)] >= LONGEST_SENTENCE
-        is_first = tokens - cuts.bounds[np.uint64(sentences)] == 1
-        is_last = is_full or (
-            ends_sentence(label) and not _must_go_on(pretokens, pretoken, is_first)
-        )
+        is_last = is_full or ends_sentence(label)
         if gap == kinds.PARAGRAPH or (is_last and not by_line):
             sentences += 1
             cuts.bounds[sentences], cuts.paragraphs[sentences] = (
@@ -93,20 +90,6 @@ def _cut(pretokens: Pretokens, labels: Bytes, by_line: bool, cuts: _Cuts) -> int
             )
         first, is_ragged = pretoken + 1, False
     return sentences
-
-
-@helper
-def _must_go_on(pretokens: Pretokens, last: int, is_first: bool) -> bool:
-    """No sentence is just a list's label or an abbreviation, or leaves its closing marks behind.
-
-    `last` is the last pre-token of a token, and `is_first` says that the token begins its sentence.
-    """
-    kind = pretokens.kinds[last]
-    if kind in (kinds.LABEL, kinds.BULLET, kinds.SPACED_DOT):
-        return True
-    if is_first and kind in (kinds.TITLE_STOP, kinds.ABBREVIATION_STOP):
-        return True
-    return next_kind(pretokens, last) in (kinds.TRAILER, kinds.FINAL_TRAILER)
 
 
 @helper

@@ -1,20 +1,21 @@
-"""The classifier of each label at a boundary, from just the two pre-tokens beside it.
+"""The probability of each label at a boundary, from just the two pre-tokens beside it.
 
-They are those of the boundary's *case*, which is the kinds of the two pre-tokens and their spacing, times
-a factor for each of its *features*, such as the word on the left.
+It is that of the boundary's *case*, which is the kinds of the two pre-tokens and their spacing,
+times a factor for each of its *features*, such as the word on the left.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tagger.model.vocabulary import hash_folded
-from tagger.runtime.arrays import Bytes, Float32Matrix, Ints, frozen
-from tagger.runtime.hashing import SEED, Index, build_index, home_of, mix
+from tagger.runtime.arrays import Bytes, Float32Matrix, Float32s, Ints, frozen
+from tagger.runtime.hashing import MISSING, SEED, Index, build_index, find, home_of, mix
 from tagger.runtime.kernels import helper, kernel
 from tagger.tokenise import kinds
+from tagger.tokenise.constraints import ANY_LABEL, NEAREST
 from tagger.tokenise.default_rules import usual_label
-from tagger.tokenise.kinds import is_letters, is_mark, plain
+from tagger.tokenise.kinds import is_letters, is_mark, is_stop, plain
 from tagger.tokenise.pretokens import Pretokens, first_character
 from tagger.tokenise.word_statistics import STARTS, WordStatistics, is_whole, usage_of
 
@@ -27,6 +28,11 @@ LEFT_WORD, RIGHT_WORD = 0, FEATURES - 1
 TELLING_FACTOR = 0.75  # A feature tells against the labels whose factors are below this.
 OBJECTION_MASK = 2**17 - 1
 WHOLE_CLITIC_SHARE = 0.1  # A corpus that splits clitics leaves fewer than this whole, by mistake.
+PLAIN_SHARE = 0.99
+# The odds of a sentence with no stop, or of a token of several words, come out too low by this.
+EAGERNESS = 4.0
+LONGEST_NOTE = 150  # Pretokens.
+_CLOSING = (kinds.TRAILER, kinds.FINAL_TRAILER, kinds.ABBREVIATION_STOP, kinds.COLON, kinds.COMMA)
 
 
 # These belong to the word before them if that is an abbreviation.
@@ -96,6 +102,7 @@ def case_of(pretokens: Pretokens, statistics: WordStatistics, boundary: Boundary
     return _case_number(left, right, boundary.spaced, boundary.inside)
 
 
+@helper
 def splits_clitics(classifier: BoundaryClassifier) -> bool:
     """Whether the corpus makes several words of tokens such as *don't*, or has none of them."""
     as_one_word = classifier.cases[_case_number(kinds.CLITIC, kinds.LOWER, True, True), kinds.TOKEN]
@@ -149,3 +156,154 @@ def _fill_usual(cases: Float32Matrix) -> None:
                 for inside in (False, True):
                     label = usual_label(left, right, spaced, inside)
                     cases[_case_number(left, right, spaced, inside), label] = 1
+
+
+class Predictions(NamedTuple):
+    labels: Bytes  # [pre-token] The likeliest label of the boundary after it.
+    ambiguous: Ints  # The pre-tokens whose likeliest labels are not sure,
+    shares: Float32Matrix  # and for each of them the probability of each label.
+
+
+@helper
+def classify(
+    pretokens: Pretokens,
+    classifier: BoundaryClassifier,
+    statistics: WordStatistics,
+    allowed: Bytes,
+    predictions: Predictions,
+) -> int:
+    """Fill in `predictions`, and return the number of ambiguous boundaries.
+
+    `allowed` [pre-token] has a bit for each label that the rules leave to the boundary after it.
+    `predictions` has room for every pre-token, and a spare row of `shares`.
+    """
+    count, first = 0, 0
+    while first < len(pretokens.gaps):
+        last = first
+        while pretokens.gaps[np.uint64(last)] != kinds.PARAGRAPH:
+            last += 1
+        count = _classify_paragraph(
+            pretokens, classifier, statistics, allowed, first, last, predictions, count
+        )
+        first = last + 1
+    return count
+
+
+@helper
+def _classify_paragraph(
+    pretokens: Pretokens,
+    classifier: BoundaryClassifier,
+    statistics: WordStatistics,
+    allowed: Bytes,
+    first: int,
+    last: int,
+    predictions: Predictions,
+    count: int,
+) -> int:
+    """Returns the new count of ambiguous boundaries."""
+    sure = classifier.thresholds.sure_share
+    thresholds = (
+        Thresholds(sure, 1.0, 1.0) if _is_note(pretokens, first, last) else classifier.thresholds
+    )
+    inside, may_differ = False, False  # The boundary before this one may yet go the other way.
+    for left in range(first, last + 1):
+        place = np.uint64(left)
+        spaced, choices = pretokens.gaps[place] != kinds.NO_GAP, allowed[place]
+        boundary = Boundary(left, left + 1 if left < last else NO_PRETOKEN, spaced, inside)
+        case = np.uint64(case_of(pretokens, statistics, boundary))
+        is_decided = choices & (choices - 1) == 0
+        if is_decided or (
+            not may_differ and _is_plain(pretokens, classifier, case, boundary, thresholds.stopless)
+        ):
+            favourite = classifier.favourites[case]
+            if choices != ANY_LABEL:
+                favourite = NEAREST[choices, favourite]
+            predictions.labels[place], inside = favourite, favourite == kinds.NOTHING
+            may_differ = False
+            continue
+        shares, others = predictions.shares[count], predictions.shares[count + 1]
+        _weigh(pretokens, classifier, statistics, boundary, thresholds, shares)
+        if may_differ:
+            flipped = Boundary(left, boundary.right, spaced, not inside)
+            _weigh(pretokens, classifier, statistics, flipped, thresholds, others)
+            for label in range(kinds.LABELS):
+                shares[label] = (shares[label] + others[label]) / 2
+        for label in range(kinds.LABELS if choices != ANY_LABEL else 0):
+            share, shares[label] = shares[label], 0
+            shares[NEAREST[choices, label]] += share
+        best = 0
+        for label in range(kinds.LABELS):
+            best = label if shares[label] > shares[best] else best
+        predictions.labels[left], predictions.ambiguous[count] = best, left
+        count += shares[best] < sure and left < last
+        inside = best == kinds.NOTHING
+        may_differ = 1 - sure < shares[kinds.NOTHING] < sure
+    return count
+
+
+@helper
+def _is_note(pretokens: Pretokens, first: int, last: int) -> bool:
+    """A short paragraph with no punctuation at its end. Its writer may have left off others."""
+    kind = pretokens.kinds[last]
+    return last - first < LONGEST_NOTE and not (is_stop(kind) or kind in _CLOSING)
+
+
+@helper
+def _is_plain(
+    pretokens: Pretokens,
+    classifier: BoundaryClassifier,
+    case: Any,
+    boundary: Boundary,
+    stopless: float,
+) -> bool:
+    """Whether its case nearly always goes one way, and the words beside it do not object."""
+    favourite = classifier.favourites[case]
+    is_stopless = boundary.spaced and pretokens.kinds[np.uint64(boundary.left)] < kinds.ELLIPSIS
+    is_cautious = is_stopless and favourite == kinds.TOKEN
+    if (1 - classifier.cases[case, favourite]) * (
+        stopless if is_cautious else 1.0
+    ) > 1 - PLAIN_SHARE:
+        return False
+    objections = _objections(pretokens, classifier, LEFT_WORD, boundary)
+    if not boundary.spaced:
+        objections |= _objections(pretokens, classifier, RIGHT_WORD, boundary)
+    return not objections >> favourite & 1
+
+
+@helper
+def _objections(
+    pretokens: Pretokens, classifier: BoundaryClassifier, feature: int, boundary: Boundary
+) -> int:
+    return int(
+        classifier.objections[
+            np.uint64(home_of(feature_key(pretokens, feature, boundary), OBJECTION_MASK))
+        ]
+    )
+
+
+@helper
+def _weigh(
+    pretokens: Pretokens,
+    classifier: BoundaryClassifier,
+    statistics: WordStatistics,
+    boundary: Boundary,
+    thresholds: Thresholds,
+    shares: Float32s,
+) -> None:
+    """Fill in the probability of each label."""
+    case = case_of(pretokens, statistics, boundary)
+    for label in range(kinds.LABELS):
+        shares[label] = classifier.cases[case, label]
+    if pretokens.kinds[boundary.left] < kinds.ELLIPSIS:
+        shares[kinds.SENTENCE] *= EAGERNESS * thresholds.stopless
+        for label in range(kinds.TOKEN + kinds.SEVERAL, kinds.LABELS):
+            shares[label] *= EAGERNESS * thresholds.fused
+    for feature in range(FEATURES):
+        row = find(classifier.features, feature_key(pretokens, feature, boundary))
+        for label in range(kinds.LABELS if row != MISSING else 0):
+            shares[label] *= classifier.factors[row, label]
+    total = np.float32(0)
+    for label in range(kinds.LABELS):
+        total += shares[label]
+    for label in range(kinds.LABELS):
+        shares[label] /= total

@@ -5,13 +5,12 @@ A corpus decides only whether its language splits clitics at all. No word beside
 
 import re
 
-from tagger.runtime.arrays import Bytes, Ints
-from tagger.runtime.kernels import helper, kernel
+from tagger.runtime.arrays import Ints
+from tagger.runtime.kernels import helper
 from tagger.text.characters import lower_case
 from tagger.tokenise import kinds
-from tagger.tokenise.kinds import is_alphanumeric, is_letters, is_lower, is_number
+from tagger.tokenise.kinds import is_letters, is_lower, is_number
 from tagger.tokenise.pretokens import Pretokens, is_among, keys_of, kind_after, kind_before
-from tagger.tokenise.whole_words import WholeWords, longest_match
 from tagger.tokenise.word_statistics import NAME, WordStatistics, usage_of
 
 CLITICS = ("n't", "'s", "'re", "'ve", "'ll", "'d", "'m")
@@ -38,8 +37,7 @@ FUSED_KEYS = _keys([word.replace(" ", "") for word in FUSED])
 _AFTER_APOSTROPHE = _keys([clitic.partition("'")[2] for clitic in CLITICS])
 _T, _D, _M, _I = (_keys([letter]) for letter in "tdmi")
 _D_HOSTS, _D_FOLLOWERS = _keys(_HOSTS_OF_D.split()), keys_of(_AFTER_D)
-_N, _S, _ZERO = map(ord, "ns0")
-_INNER = (kinds.INNER_APOSTROPHE, kinds.INNER_HYPHEN, kinds.INNER_MARK, kinds.INNER_STOP)
+_N, _ZERO = map(ord, "n0")
 _NO_HOST = (kinds.OPENER, kinds.DASH, kinds.COMMA, kinds.COLON)
 
 
@@ -51,7 +49,7 @@ def begins_clitic(pretokens: Pretokens, apostrophe: int) -> bool:
         pretokens.keys[letters], _AFTER_APOSTROPHE
     ):
         return False
-    last = 0 if before == kinds.BLANK else _letter_before(pretokens, apostrophe)
+    last = 0 if before == kinds.BLANK else letter_before(pretokens, apostrophe)
     if is_among(pretokens.keys[letters], _T):
         return last == _N
     if is_number(before):
@@ -64,42 +62,12 @@ def begins_clitic(pretokens: Pretokens, apostrophe: int) -> bool:
 
 
 @helper
-def _letter_before(pretokens: Pretokens, pretoken: int) -> int:
+def letter_before(pretokens: Pretokens, pretoken: int) -> int:
     return lower_case(pretokens.chars[pretokens.starts[pretoken] - 1])
 
 
-@kernel
-def split_clitics(
-    pretokens: Pretokens, statistics: WordStatistics, contractions: WholeWords, labels: Bytes
-) -> None:
-    """Change `labels` so that each clitic ends a token of several words, as does a contraction."""
-    for pretoken in range(len(labels)):
-        kind = pretokens.kinds[pretoken]
-        if kind == kinds.CLITIC:
-            first = pretoken - 1 - (kind_before(pretokens, pretoken - 1) != kinds.BLANK)
-            if _has_host(pretokens, statistics, first, pretoken):
-                _join(pretokens, first, pretoken, labels)
-            else:
-                labels[first:pretoken] = kinds.NOTHING
-                labels[pretoken] -= kinds.SEVERAL * (labels[pretoken] > kinds.SENTENCE)
-        elif kind == kinds.LAST_APOSTROPHE and _letter_before(pretokens, pretoken) == _S:
-            _join(pretokens, pretoken - 1, pretoken, labels)  # The possessive of a plural.
-        else:
-            last = longest_match(pretokens, contractions, pretoken)
-            if last >= pretoken and _stands_apart(pretokens, pretoken, last):
-                # After a space comes the word that the contraction must have after it.
-                _join(
-                    pretokens,
-                    pretoken,
-                    last if pretokens.gaps[pretoken] == kinds.NO_GAP else pretoken,
-                    labels,
-                )
-                if pretoken:
-                    labels[pretoken - 1] = max(labels[pretoken - 1], kinds.TOKEN)
-
-
 @helper
-def _has_host(pretokens: Pretokens, statistics: WordStatistics, host: int, clitic: int) -> bool:
+def has_host(pretokens: Pretokens, statistics: WordStatistics, host: int, clitic: int) -> bool:
     """Any word may have most clitics, but only some may have 'd, and only one 'm."""
     key = pretokens.keys[host]
     if is_among(pretokens.keys[clitic], _D):
@@ -109,24 +77,3 @@ def _has_host(pretokens: Pretokens, statistics: WordStatistics, host: int, cliti
             return True
         return is_among(key, _D_HOSTS) or usage_of(statistics, key) == NAME
     return is_among(key, _I) or not is_among(pretokens.keys[clitic], _M)
-
-
-@helper
-def _stands_apart(pretokens: Pretokens, first: int, last: int) -> bool:
-    """Whether these pre-tokens are no part of a longer word, as *im* is of *im.txt*."""
-    before, after = kind_before(pretokens, first), kind_after(pretokens, last)
-    if is_letters(pretokens.kinds[first]) and (is_number(before) or before in _INNER):
-        return False
-    if after in _INNER:
-        return kind_after(pretokens, last + 1) == kinds.CLITIC
-    return not (is_alphanumeric(after) or after == kinds.CLITIC)
-
-
-@helper
-def _join(pretokens: Pretokens, first: int, last: int, labels: Bytes) -> None:
-    """Whether the token also ends a sentence is still the model's decision."""
-    labels[first:last] = kinds.NOTHING
-    if labels[last] <= kinds.SENTENCE:
-        labels[last] = max(labels[last], kinds.TOKEN) + kinds.SEVERAL
-    if kind_after(pretokens, last) == kinds.INNER_HYPHEN:
-        labels[last + 1] = kinds.TOKEN

@@ -1,4 +1,4 @@
-"""The kinds of pre-token, the gaps between pre-tokens, and the ways in which the boundary between two can go."""
+"""The kinds of pre-token, the gaps between pre-tokens, and the labels of boundaries."""
 
 import unicodedata
 from typing import Any

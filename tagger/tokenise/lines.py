@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.runtime.kernels import helper, kernel
+from tagger.runtime.kernels import helper
 from tagger.tokenise import kinds
 from tagger.tokenise.kinds import is_letters, is_lower, is_stop, is_upper
 from tagger.tokenise.lists import (
@@ -36,7 +36,7 @@ class Line(NamedTuple):
     last: int
 
 
-@kernel
+@helper
 def mark_layout(pretokens: Pretokens, statistics: WordStatistics) -> None:
     """Make those gaps PARAGRAPH, and give labels their kind, in place."""
     line, begins_sentence, in_list = _line_from(pretokens, 0), True, False

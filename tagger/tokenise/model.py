@@ -10,7 +10,7 @@ from tagger.tokenise.multiword import Expander
 from tagger.tokenise.pretokens import pretokens_spelt
 from tagger.tokenise.word_statistics import NO_STATISTICS, WordStatistics, learn_statistics
 
-# Raise this with any change to the word statistics or the classifier. Older files then rebuild theirs.
+# Raise this with any change to the word statistics or the classifier. Older files rebuild theirs.
 TABLES_VERSION = 1
 SETTINGS = Settings(
     bigram=20.0,

@@ -1,4 +1,4 @@
-"""Text as *pre-tokens*: the pieces that are never cut, such as a run of letters, a number or a URL."""
+"""Text as *pre-tokens*: pieces that are never split, such as a run of letters or a URL."""
 
 from typing import NamedTuple
 
@@ -101,6 +101,12 @@ def is_among(value: int, values: Array) -> bool:
 
 @kernel
 def _scan(pretokens: Pretokens) -> int:
+    return scan(pretokens)
+
+
+@helper
+def scan(pretokens: Pretokens) -> int:
+    """Fill in the pre-tokens of `pretokens.chars`, and return their number."""
     chars, count, start = pretokens.chars, 0, 0
     while start < len(chars) and kind_at(chars, start) == kinds.BLANK:
         start += 1
@@ -170,7 +176,7 @@ def _date_end(chars: Chars, start: int) -> int:
     """Past the /12/1999 after a number, or else `start`."""
     end = start
     for _ in range(2):
-        if _char(chars, end) != _SLASH or kind_at(chars, end + 1) != kinds.NUMBER:
+        if char_at(chars, end) != _SLASH or kind_at(chars, end + 1) != kinds.NUMBER:
             return start
         end += 1
         while kind_at(chars, end) == kinds.NUMBER:
@@ -194,26 +200,26 @@ def _mark(chars: Chars, start: int, kind: int) -> tuple[int, int]:
         while kind_at(chars, end) == kinds.KATAKANA or kind_at(chars, end) == kinds.MODIFIER:
             end += 1
     elif kind == kinds.STOP or kind == kinds.EXCLAMATION:
-        while _char(chars, end) == char:
+        while char_at(chars, end) == char:
             end += 1
         if kind == kinds.STOP and end - start > 1:
             return kinds.ELLIPSIS, end
         while kind_at(chars, end) == kinds.EXCLAMATION:
             kind, end = kinds.EXCLAMATION, end + 1
     elif _is(_REPEATS, chars, start):
-        while _char(chars, end) == char or (char == _LESS and _char(chars, end) == _HYPHEN):
+        while char_at(chars, end) == char or (char == _LESS and char_at(chars, end) == _HYPHEN):
             end += 1
-        if (char == _HYPHEN or char == _EQUALS) and _char(chars, end) == _GREATER:  # An arrow.
+        if (char == _HYPHEN or char == _EQUALS) and char_at(chars, end) == _GREATER:  # An arrow.
             kind, end = kinds.SYMBOL, end + 1
     elif is_superscript(char):
-        while is_superscript(_char(chars, end)):
+        while is_superscript(char_at(chars, end)):
             end += 1
     return (kinds.SYMBOL if kind == kinds.MODIFIER else kind), _past_modifiers(chars, end)
 
 
 @helper
 def _emoji_end(chars: Chars, start: int) -> int:
-    if _is_flag_letter(chars[start]) and _is_flag_letter(_char(chars, start + 1)):
+    if _is_flag_letter(chars[start]) and _is_flag_letter(char_at(chars, start + 1)):
         return start + 2
     end = _past_modifiers(chars, start + 1)
     while chars[end - 1] == _JOINER and kind_at(chars, end) == kinds.EMOJI:
@@ -226,20 +232,20 @@ def _emoticon_end(chars: Chars, start: int) -> int:
     """Such as :-) and <3 and ^_^. It is `start` if there is none."""
     end = start + 1
     if _is(_EYES, chars, start):
-        end += _char(chars, end) == _HYPHEN
+        end += char_at(chars, end) == _HYPHEN
         if not _is(_MOUTHS, chars, end):
             return start
-        while _char(chars, end + 1) == _CLOSE and chars[end] == _CLOSE:
+        while char_at(chars, end + 1) == _CLOSE and chars[end] == _CLOSE:
             end += 1
     elif chars[start] == _CARET:
-        while _char(chars, end) == _UNDERSCORE:
+        while char_at(chars, end) == _UNDERSCORE:
             end += 1
-        if _char(chars, end) != _CARET:
+        if char_at(chars, end) != _CARET:
             return start
     elif chars[start] == _LESS or spells(chars, start, len(chars), _ESCAPED_LESS):
         end += 0 if chars[start] == _LESS else len(_ESCAPED_LESS) - 2
-        end += _char(chars, end) == _SLASH
-        if _char(chars, end) != _THREE or _number(chars, end)[1] > end + 1:
+        end += char_at(chars, end) == _SLASH
+        if char_at(chars, end) != _THREE or _number(chars, end)[1] > end + 1:
             return start
     else:
         return start
@@ -254,9 +260,9 @@ def _handle_end(chars: Chars, start: int) -> int:
     end, letters = start + 1, 0
     while True:
         kind = kind_at(chars, end)
-        is_inner_stop = _char(chars, end) == _STOP and kind_at(chars, end + 1) == kinds.LOWER
+        is_inner_stop = char_at(chars, end) == _STOP and kind_at(chars, end + 1) == kinds.LOWER
         is_inner = letters > 0 and (kind == kinds.MODIFIER or is_inner_stop)
-        if not (is_alphanumeric(kind) or is_inner or _char(chars, end) == _UNDERSCORE):
+        if not (is_alphanumeric(kind) or is_inner or char_at(chars, end) == _UNDERSCORE):
             return end if letters else start
         end, letters = end + 1, letters + is_letters(kind)
 
@@ -264,10 +270,10 @@ def _handle_end(chars: Chars, start: int) -> int:
 @helper
 def _entity_end(chars: Chars, start: int) -> int:
     """Past &amp; or &#39; or else past the ampersand."""
-    end = start + 1 + (_char(chars, start + 1) == _HASH)
+    end = start + 1 + (char_at(chars, start + 1) == _HASH)
     while end < start + LONGEST_ENTITY and is_alphanumeric(kind_at(chars, end)):
         end += 1
-    is_entity = end > start + 2 and _char(chars, end) == _SEMICOLON
+    is_entity = end > start + 2 and char_at(chars, end) == _SEMICOLON
     return end + 1 if is_entity and kind_at(chars, end - 1) != kinds.CAPITALS else start + 1
 
 
@@ -277,7 +283,7 @@ def gap_at(chars: Chars, start: int) -> tuple[int, int]:
     end, line_ends = start, 0
     while end < len(chars) and kind_at(chars, end) == kinds.BLANK:
         char = chars[np.uint64(end)]
-        line_ends += char == NEWLINE or (char == RETURN and _char(chars, end + 1) != NEWLINE)
+        line_ends += char == NEWLINE or (char == RETURN and char_at(chars, end + 1) != NEWLINE)
         line_ends += 2 * (char == _PARAGRAPH_SEPARATOR)
         end += 1
     if end == len(chars):
@@ -293,13 +299,13 @@ def _past_modifiers(chars: Chars, position: int) -> int:
 
 
 @helper
-def _char(chars: Chars, position: int) -> int:
+def char_at(chars: Chars, position: int) -> int:
     return int(chars[position]) if position < len(chars) else 0
 
 
 @helper
 def _is(among: Bytes, chars: Chars, position: int) -> bool:
-    return bool(among[min(_char(chars, position), len(among) - 1)])
+    return bool(among[min(char_at(chars, position), len(among) - 1)])
 
 
 @helper

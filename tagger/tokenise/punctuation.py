@@ -1,6 +1,6 @@
 """The part that each mark plays, as far as the pre-tokens round it show."""
 
-from tagger.runtime.kernels import helper, kernel
+from tagger.runtime.kernels import helper
 from tagger.text.characters import code_points
 from tagger.tokenise import kinds
 from tagger.tokenise.clitics import FUSED_KEYS, begins_clitic
@@ -29,7 +29,7 @@ _OPENING_QUOTES, _JOINERS = map(code_points, ["«‹“‘`", "_·"])
 _APOSTROPHE, _DOUBLE_QUOTE, _CURLED, _HYPHEN, _SLASH, _AMPERSAND = map(ord, "'\"’-/&")
 
 
-@kernel
+@helper
 def assign_roles(pretokens: Pretokens) -> None:
     """Refine the kinds of marks, in place. Nothing carries over from one paragraph to the next."""
     begins, uses_capitals = True, True  # Does the writer begin sentences with capitals?

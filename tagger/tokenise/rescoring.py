@@ -7,7 +7,7 @@ from tagger.model.stage import Stage
 from tagger.runtime.arrays import Bytes, FloatMatrix, Ints, sum_by_index
 from tagger.runtime.kernels import kernel
 from tagger.tokenise import kinds
-from tagger.tokenise.first_pass import Predictions
+from tagger.tokenise.boundary_classifier import Predictions
 from tagger.tokenise.pretokens import Pretokens, spell
 from tagger.tokenise.tags import SPACINGS, labels_of
 

@@ -1,4 +1,4 @@
-"""The tags of the HMM that cuts text. Its words are pre-tokens, and its sentences are paragraphs."""
+"""The tags of the rescoring HMM. Its words are pre-tokens, and its sentences are paragraphs."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ LABEL_NAMES = ("nothing", "token", "sentence", "words", "words and sentence")
 
 
 def pretoken_tag(spaced: bool, label: int, place: int, token_class: str) -> Tag:
-    """Whether a space follows, what the pre-token ends, its place in its token, and that one's class."""
+    """Whether a space follows, the label, the place in the token, and the token's class."""
     return SPACINGS[spaced], LABEL_NAMES[label], PLACES[place], token_class
 
 

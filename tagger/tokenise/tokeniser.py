@@ -4,26 +4,17 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
-
 from tagger import limits
 from tagger.errors import InputError
-from tagger.runtime.arrays import Chars, Ints
+from tagger.runtime.arrays import Chars
 from tagger.text.characters import code_points
 from tagger.text.strings import Strings
 from tagger.text.tokens import Tokens
-from tagger.tokenise import kinds
 from tagger.tokenise.assembling import assemble
-from tagger.tokenise.boundary_classifier import splits_clitics
-from tagger.tokenise.clitics import split_clitics
-from tagger.tokenise.dehyphenation import ESCAPE, drop_breaks, drop_escapes
 from tagger.tokenise.first_pass import first_pass
-from tagger.tokenise.lines import mark_layout
 from tagger.tokenise.model import TokeniserModel, no_model
-from tagger.tokenise.pretokens import Pretokens, find_pretokens
-from tagger.tokenise.punctuation import assign_roles
 from tagger.tokenise.rescoring import Rescorer
-from tagger.tokenise.whole_words import WholeWords, keep_whole, whole_words
+from tagger.tokenise.whole_words import NO_WORDS, WholeWords, whole_words
 
 
 class OverlongChunkError(InputError):
@@ -38,7 +29,7 @@ class Tokeniser:
     """Threads can share one. With no model, it cuts as most languages do."""
 
     def __init__(
-        self, learn: Callable[[], TokeniserModel] = no_model, whole: WholeWords | None = None
+        self, learn: Callable[[], TokeniserModel] = no_model, whole: WholeWords = NO_WORDS
     ) -> None:
         """`learn` is not called until it is needed, since many models never cut any text."""
         self._learn, self._whole = learn, whole
@@ -58,16 +49,10 @@ class Tokeniser:
     def tokenise(self, text: str | Chars, *, by_line: bool = False) -> Tokens:
         """With `by_line`, sentences end at line ends and nowhere else."""
         chars = code_points(text) if isinstance(text, str) else text
-        pretokens, places = self._pretokens(chars, by_line)
-        _, statistics, classifier, expander = self.model
-        predictions = first_pass(pretokens, classifier, statistics)
+        pretokens, predictions, places = first_pass(chars, self.model, by_line, self._whole)
         if self._rescorer and len(predictions.ambiguous):
             self._rescorer.settle(pretokens, predictions)
-        if splits_clitics(classifier):
-            split_clitics(pretokens, statistics, expander.listed, predictions.labels)
-        if self._whole:
-            keep_whole(pretokens, self._whole, predictions.labels)
-        tokens = assemble(pretokens, predictions.labels, expander, by_line)
+        tokens = assemble(pretokens, predictions.labels, self.model.expander, by_line)
         if places is not None:
             spans = tokens.spans
             tokens = replace(
@@ -78,20 +63,3 @@ class Tokeniser:
             if len(overlong):
                 raise OverlongChunkError(int(overlong[0]))
         return tokens
-
-    def _pretokens(self, chars: Chars, by_line: bool) -> tuple[Pretokens, Ints | None]:
-        """The pre-tokens of the mended text, and if anything was dropped, where its characters were."""
-        places, dropped = None, np.zeros(len(chars), bool)
-        if ESCAPE in chars:
-            drop_escapes(chars, dropped)
-            places = np.flatnonzero(~dropped)
-            chars, dropped = chars[places], dropped[places]
-        pretokens = find_pretokens(chars)
-        if by_line:
-            pretokens.gaps[pretokens.gaps == kinds.LINE] = kinds.PARAGRAPH
-        elif drop_breaks(pretokens, self.model.statistics, dropped):
-            places = np.flatnonzero(~dropped) if places is None else places[~dropped]
-            pretokens = find_pretokens(chars[~dropped])
-        mark_layout(pretokens, self.model.statistics)
-        assign_roles(pretokens)
-        return pretokens, places

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.runtime.arrays import Bytes, Flags, Ints
-from tagger.runtime.hashing import MISSING, SEED, Index, build_index, find, mix
+from tagger.runtime.arrays import Flags, Ints
+from tagger.runtime.hashing import MISSING, SEED, Index, build_index, find, home_of, mix
 from tagger.runtime.kernels import helper, kernel
 from tagger.text.characters import code_points
 from tagger.tokenise import kinds
@@ -17,6 +17,14 @@ from tagger.tokenise.pretokens import Pretokens, find_pretokens
 class WholeWords(NamedTuple):
     beginnings: Index  # Each word up to the end of each of its pre-tokens.
     are_words: Flags  # [beginning]
+    # [slot] A Bloom filter with one hash, of the first pre-tokens. It spares most words the search.
+    openings: Flags
+
+
+OPENING_MASK = 2**15 - 1
+NO_WORDS = WholeWords(
+    build_index(np.zeros(0, np.int64)), np.zeros(0, bool), np.zeros(OPENING_MASK + 1, bool)
+)
 
 
 def whole_words(words: Iterable[str]) -> WholeWords:
@@ -25,23 +33,35 @@ def whole_words(words: Iterable[str]) -> WholeWords:
     kept = sorted(word for word in listed if not (word[-1:] == "." and word[:-1] in listed))
     pretokens = find_pretokens(code_points("\n\n".join(kept)))
     keys = np.empty(len(pretokens.keys), np.int64)
-    _hash_beginnings(pretokens, keys)
+    openings = np.zeros(OPENING_MASK + 1, bool)
+    _hash_beginnings(pretokens, keys, openings)
     beginnings = np.unique(keys)
     return WholeWords(
-        build_index(beginnings), np.isin(beginnings, keys[pretokens.gaps == kinds.PARAGRAPH])
+        build_index(beginnings),
+        np.isin(beginnings, keys[pretokens.gaps == kinds.PARAGRAPH]),
+        openings,
     )
 
 
 @kernel
-def _hash_beginnings(pretokens: Pretokens, keys: Ints) -> None:
+def _hash_beginnings(pretokens: Pretokens, keys: Ints, openings: Flags) -> None:
     key = SEED
     for pretoken in range(len(keys)):
+        if key == SEED:
+            gap = pretokens.gaps[pretoken]
+            openings[_opening(pretokens, pretoken, False)] |= gap != kinds.SPACE
+            openings[_opening(pretokens, pretoken, True)] |= gap != kinds.NO_GAP
         keys[pretoken] = _with_pretoken(key, pretokens, pretoken)
         key = (
             SEED
             if pretokens.gaps[pretoken] == kinds.PARAGRAPH
             else _with_gap(keys[pretoken], pretokens, pretoken)
         )
+
+
+@helper
+def _opening(pretokens: Pretokens, pretoken: int, spaced: bool) -> np.uint64:
+    return np.uint64(home_of(pretokens.keys[np.uint64(pretoken)], OPENING_MASK) ^ spaced)
 
 
 @helper
@@ -60,30 +80,11 @@ def _with_gap(key: int, pretokens: Pretokens, pretoken: int) -> int:
     return key if pretokens.gaps[pretoken] == kinds.NO_GAP else mix(key, kinds.SPACE)
 
 
-@kernel
-def keep_whole(pretokens: Pretokens, words: WholeWords, labels: Bytes) -> None:
-    """Change `labels` so that none of the words is cut. Of two that overlap, the first wins."""
-    first = 0
-    while first < len(labels):
-        last = longest_match(pretokens, words, first)
-        if last >= first:
-            is_unspaced = (
-                last > first and kinds.IDEOGRAPH <= pretokens.kinds[first] <= kinds.KATAKANA
-            )
-            for pretoken in range(first, last):
-                labels[pretoken] = kinds.NOTHING
-            if is_unspaced:  # Nothing else parts it from its neighbours.
-                labels[last] = max(labels[last], kinds.TOKEN)
-                if first:
-                    labels[first - 1] = max(labels[first - 1], kinds.TOKEN)
-            if labels[last] > kinds.SENTENCE and (first == 0 or labels[first - 1] != kinds.NOTHING):
-                labels[last] -= kinds.SEVERAL
-        first = max(last, first) + 1
-
-
 @helper
 def longest_match(pretokens: Pretokens, words: WholeWords, first: int) -> int:
     """The last pre-token of the longest word that begins with the pre-token `first`, or MISSING."""
+    if not words.openings[_opening(pretokens, first, pretokens.gaps[first] != kinds.NO_GAP)]:
+        return MISSING
     key, last = SEED, MISSING
     for pretoken in range(first, len(pretokens.gaps)):
         key = _with_pretoken(key, pretokens, pretoken)
