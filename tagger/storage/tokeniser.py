@@ -13,9 +13,9 @@ from tagger.storage import stages
 from tagger.storage.packing import Members, by_planes, compressed, decompressed, from_planes
 from tagger.tokenise import kinds
 from tagger.tokenise.boundary_classifier import CASES, BoundaryClassifier, Thresholds, classifier_of
+from tagger.tokenise.kinds import are_pretoken_tags
 from tagger.tokenise.model import TABLES_VERSION, TokeniserModel, model_of
 from tagger.tokenise.multiword import Expander, Expansion
-from tagger.tokenise.tags import are_pretoken_tags
 from tagger.tokenise.tokeniser import Tokeniser
 from tagger.tokenise.training import BoundaryCounter
 from tagger.tokenise.word_statistics import WordStatistics

@@ -27,8 +27,8 @@ from tagger.tokenise.boundary_classifier import (
     feature_key,
     usual_classifier,
 )
+from tagger.tokenise.kinds import labels_of, spacings_of
 from tagger.tokenise.pretokens import Pretokens
-from tagger.tokenise.tags import labels_of, spacings_of
 from tagger.tokenise.word_statistics import WordStatistics
 
 USUAL_WEIGHT = 1.0  # The usual label counts for as much as this many boundaries of its case.

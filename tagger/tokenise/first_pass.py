@@ -11,13 +11,11 @@ from tagger.tokenise.boundary_classifier import (
     classify,
     splits_clitics,
 )
-from tagger.tokenise.constraints import constrain
-from tagger.tokenise.dehyphenation import drop_breaks, drop_escapes
-from tagger.tokenise.lines import mark_layout
+from tagger.tokenise.constraints import NO_WORDS, WholeWords, constrain
+from tagger.tokenise.lines import drop_breaks, drop_escapes, mark_layout
 from tagger.tokenise.model import TokeniserModel
 from tagger.tokenise.pretokens import Pretokens, scan
 from tagger.tokenise.punctuation import assign_roles
-from tagger.tokenise.whole_words import NO_WORDS, WholeWords
 from tagger.tokenise.word_statistics import WordStatistics
 
 # A kernel cannot allocate, so it is given these rows, each as long as the text.

@@ -1,12 +1,15 @@
-"""The kinds of pre-token, the gaps between pre-tokens, and the labels of boundaries."""
+"""The kinds of pre-token, the gaps between them, the labels of boundaries, and the HMM's tags."""
 
 import unicodedata
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from tagger.runtime.arrays import Bytes, Chars, frozen
+from tagger.model.states import Tag
+from tagger.runtime.arrays import Bytes, Chars, Flags, frozen
 from tagger.runtime.kernels import helper
+from tagger.tagsets import UPOS
 from tagger.text import characters
 from tagger.text.characters import KINDS, LAST_KIND, code_points
 from tagger.text.normalising import BULLETS
@@ -73,6 +76,11 @@ _MARKS = {
     FINAL: "。｡！？।॥؟۔։።፧။។",
 }
 _ALIKE = {"'": "`´‘’", '"': "“”", "-": "‐‑", "—": "–―", "•": BULLETS}
+
+GIVEN = 1  # The first name of a tag is seen in the text.
+SPACINGS = ("touching", "spaced")
+PLACES = ("first", "second", "later")
+LABEL_NAMES = ("nothing", "token", "sentence", "words", "words and sentence")
 
 
 def _character_kinds() -> Bytes:
@@ -169,3 +177,28 @@ def is_stop(kind: int) -> bool:
 @helper
 def ends_sentence(label: Any) -> Any:
     return (label == SENTENCE) | (label == SENTENCE + SEVERAL)
+
+
+def pretoken_tag(spaced: bool, label: int, place: int, token_class: str) -> Tag:
+    """Whether a space follows, the label, the place in the token, and the token's class."""
+    return SPACINGS[spaced], LABEL_NAMES[label], PLACES[place], token_class
+
+
+def word_class(tag: str) -> str:
+    """Of a tag set other than UPOS, which may be very large, only the first letter is used."""
+    return tag if tag in UPOS else tag[:1]
+
+
+def labels_of(tags: Sequence[Tag]) -> Bytes:
+    """[tag] The boundary comes last, and ends a sentence."""
+    return np.array(
+        [LABEL_NAMES.index(tag[1]) for tag in tags] + [LABEL_NAMES.index("sentence")], np.uint8
+    )
+
+
+def spacings_of(tags: Sequence[Tag]) -> Flags:
+    return np.array([tag[0] == SPACINGS[True] for tag in tags])
+
+
+def are_pretoken_tags(tags: Sequence[Tag], given: int) -> bool:
+    return given == GIVEN and all(tag[0] in SPACINGS and tag[1] in LABEL_NAMES for tag in tags)

@@ -1,21 +1,24 @@
-"""Which line ends end a sentence: those round headings and the items of lists."""
+"""Lines and lists: which line ends close a sentence, and which fall inside a word."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from tagger.runtime.arrays import Bytes, Chars
+from tagger.runtime.hashing import hash_span
 from tagger.runtime.kernels import helper
+from tagger.text.characters import lower_case
 from tagger.tokenise import kinds
-from tagger.tokenise.kinds import is_letters, is_lower, is_stop, is_upper
-from tagger.tokenise.lists import (
-    FIRST_LETTER,
-    FIRST_NUMBER,
-    NO_LABEL,
-    is_bullet,
-    label_at,
-    mark_items,
+from tagger.tokenise.kinds import is_letters, is_lower, is_stop, is_upper, plain
+from tagger.tokenise.pretokens import (
+    Pretokens,
+    char_at,
+    first_character,
+    is_among,
+    keys_of,
+    kind_before,
+    length_of,
 )
-from tagger.tokenise.pretokens import Pretokens, first_character, length_of
 from tagger.tokenise.word_statistics import (
     LEADS_ON,
     NAME,
@@ -29,6 +32,17 @@ USUAL_WIDTH = 50  # Prose is seldom wrapped to fewer characters than this.
 SHORT_LINE = 0.8  # Of the width. With the next word, a wrapped line would be longer.
 LONGEST_SMALL_WORD = 3  # Such as "of" and "the".
 _HASH = ord("#")
+
+# The place of a label in its list. Letters count on from FIRST_LETTER.
+NO_LABEL, FIRST_NUMBER, ROMAN, FIRST_LETTER = 0, 1, 500, 1_000
+
+_ROMAN_NUMERALS = keys_of("ii iii iv vi vii viii ix II III IV VI VII VIII IX")
+_STOP, _OPEN, _CLOSE, _STAR, _PLUS, _ZERO, _A = map(ord, ".()*+0a")
+
+LONGEST_ESCAPE = 64  # Characters of parameters.
+_ESCAPE, _BRACKET, _PARENTHESIS, _B, _ZERO, _AT, _TILDE = map(ord, "\x1b[(B0@~")
+_HYPHEN, _SOFT_HYPHEN = map(ord, "-\xad")
+SHORTEST_PART = 3  # Of a compound. Shorter words are as often syllables.
 
 
 class Line(NamedTuple):
@@ -173,3 +187,148 @@ def _is_in_title_case(pretokens: Pretokens, line: Line) -> bool:
         if is_lower(pretokens.kinds[pretoken]) and not _is_small_word(pretokens, pretoken):
             return False
     return is_upper(pretokens.kinds[line.first]) and not is_lower(pretokens.kinds[line.last])
+
+
+@helper
+def is_bullet(pretokens: Pretokens, pretoken: int) -> bool:
+    if pretokens.kinds[pretoken] == kinds.BULLET:
+        return bool(pretokens.gaps[pretoken] < kinds.LINE)
+    is_sign = pretokens.kinds[pretoken] == kinds.DASH or first_character(pretokens, pretoken) in (
+        _STAR,
+        _PLUS,
+    )
+    return bool(
+        is_sign and length_of(pretokens, pretoken) == 1 and pretokens.gaps[pretoken] == kinds.SPACE
+    )
+
+
+@helper
+def label_at(pretokens: Pretokens, pretoken: int) -> tuple[int, int]:
+    """The place of a label such as 2. or (b), or NO_LABEL; and the pre-token after it."""
+    pretoken += (
+        first_character(pretokens, pretoken) == _OPEN and pretokens.gaps[pretoken] == kinds.NO_GAP
+    )
+    kind, place, end = pretokens.kinds[pretoken], NO_LABEL, pretoken + 1
+    if kind == kinds.SMALL_NUMBER:
+        for char in pretokens.chars[pretokens.starts[pretoken] : pretokens.ends[pretoken]]:
+            place = 10 * place + (char - _ZERO) % 16
+    elif kind in (kinds.SMALL_LETTER, kinds.INITIAL):
+        place = FIRST_LETTER + lower_case(first_character(pretokens, pretoken)) - _A
+    elif is_among(pretokens.keys[pretoken], _ROMAN_NUMERALS):
+        place = ROMAN
+    for char in (_STOP, _CLOSE):
+        touches = pretokens.gaps[end - 1] == kinds.NO_GAP
+        end += (
+            touches and length_of(pretokens, end) == 1 and first_character(pretokens, end) == char
+        )
+    return (
+        place if end > pretoken + 1 and pretokens.gaps[end - 1] == kinds.SPACE else NO_LABEL
+    ), end
+
+
+@helper
+def mark_items(pretokens: Pretokens, first: int, last: int, statistics: WordStatistics) -> bool:
+    """Whether these pre-tokens begin with a label. Any further items among them are parted."""
+    place, end = label_at(pretokens, first)
+    if place == NO_LABEL:
+        return False
+    _mark_stop(pretokens, end)
+    closing = pretokens.keys[end - 1]
+    for pretoken in range(end + 1, last if is_upper(pretokens.kinds[end]) else 0):
+        if pretokens.gaps[pretoken - 1] != kinds.SPACE:
+            continue
+        other, end = label_at(pretokens, pretoken)
+        is_next = other == place + 1 or (other == ROMAN and place >= ROMAN)
+        is_alike = is_next and pretokens.keys[end - 1] == closing and is_upper(pretokens.kinds[end])
+        if is_alike and usage_of(statistics, pretokens.keys[pretoken - 1]) != LEADS_ON:
+            pretokens.gaps[pretoken - 1], place = kinds.PARAGRAPH, other
+            _mark_stop(pretokens, end)
+    return True
+
+
+@helper
+def _mark_stop(pretokens: Pretokens, end: int) -> None:
+    """Of the label before `end`. A letter keeps its stop, since it may be someone's initial."""
+    for pretoken in range(max(end - 2, 1), end):
+        if pretokens.kinds[pretoken] == kinds.STOP:
+            is_letter = (
+                is_letters(pretokens.kinds[pretoken - 1])
+                and length_of(pretokens, pretoken - 1) == 1
+            )
+            pretokens.kinds[pretoken] = kinds.TITLE_STOP if is_letter else kinds.LABEL
+
+
+@helper
+def drop_escapes(chars: Chars, dropped: Bytes) -> bool:
+    """Whether there is a terminal's escape sequence. If so, `dropped` [character] marks them."""
+    is_present, count = False, 0
+    for position in range(len(chars)):  # With no branch, this loop is vectorised.
+        is_present |= chars[position] == _ESCAPE
+    for position in range(len(chars) if is_present else 0):
+        if chars[position] == _ESCAPE:
+            count = _drop(dropped, position, _escape_end(chars, position), count)
+    return count > 0
+
+
+@helper
+def _escape_end(chars: Chars, start: int) -> int:
+    """Past a control sequence of ECMA-48, or the return to ASCII. It is `start` if neither."""
+    opener, end = char_at(chars, start + 1), start + 2
+    if opener == _PARENTHESIS and char_at(chars, end) == _B:
+        return end + 1
+    while end < start + 2 + LONGEST_ESCAPE and _ZERO <= char_at(chars, end) < _AT:
+        end += 1
+    return end + 1 if opener == _BRACKET and _AT <= char_at(chars, end) <= _TILDE else start
+
+
+@helper
+def drop_breaks(pretokens: Pretokens, statistics: WordStatistics, dropped: Bytes) -> bool:
+    """Whether a word is broken over two lines. If so, `dropped` [character] marks such breaks."""
+    count = 0
+    for pretoken in range(len(pretokens.gaps)):
+        if pretokens.gaps[pretoken] == kinds.LINE and is_letters(pretokens.kinds[pretoken + 1]):
+            start = _break_start(pretokens, pretoken, statistics)
+            count = _drop(dropped, start, pretokens.starts[pretoken + 1], count)
+    return count > 0
+
+
+@helper
+def _drop(dropped: Bytes, start: int, end: int, count: int) -> int:
+    """Returns the new count of characters. Most texts have none, and never clear `dropped`."""
+    if start < end and not count:
+        dropped[:] = 0
+    dropped[start:end] = 1
+    return count + end - start
+
+
+@helper
+def _break_start(pretokens: Pretokens, pretoken: int, statistics: WordStatistics) -> int:
+    """Where the characters to drop begin, for the last pre-token of a line."""
+    chars, following = pretokens.chars, pretoken + 1
+    end, next_start = int(pretokens.ends[pretoken]), int(pretokens.starts[following])
+    if chars[end - 1] == _SOFT_HYPHEN and is_letters(pretokens.kinds[pretoken]):
+        return end - 1
+    is_hyphen = (
+        length_of(pretokens, pretoken) == 1
+        and plain(first_character(pretokens, pretoken)) == _HYPHEN
+    )
+    if not (is_hyphen and is_letters(kind_before(pretokens, pretoken))):
+        return next_start
+    whole = hash_span(pretokens.keys[pretoken - 1], chars, next_start, pretokens.ends[following])
+    if usage_of(statistics, whole) != UNKNOWN:
+        return end - 1
+    left, right = (
+        usage_of(statistics, pretokens.keys[pretoken - 1]),
+        usage_of(statistics, pretokens.keys[following]),
+    )
+    if (
+        right == LEADS_ON and pretokens.gaps[following] == kinds.SPACE and left != UNKNOWN
+    ):  # pre- and post-war
+        return next_start
+    is_long = (
+        min(length_of(pretokens, pretoken - 1), length_of(pretokens, following)) >= SHORTEST_PART
+    )
+    is_compound = pretokens.kinds[following] == kinds.CAPITALISED or (
+        is_long and left != UNKNOWN and right != UNKNOWN
+    )
+    return end if is_compound else end - 1

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tagger.text.normalising import standard_characters
 from tagger.tokenise.clitics import FUSED, LAST_CLITIC, in_each_case
-from tagger.tokenise.whole_words import WholeWords, whole_words
+from tagger.tokenise.constraints import WholeWords, whole_words
 
 type Expansion = tuple[str, ...]  # A token and then its words, all as `folded` gives them.
 

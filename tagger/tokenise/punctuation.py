@@ -1,10 +1,10 @@
 """The part that each mark plays, as far as the pre-tokens round it show."""
 
+from tagger.runtime.hashing import SEED
 from tagger.runtime.kernels import helper
 from tagger.text.characters import code_points
 from tagger.tokenise import kinds
 from tagger.tokenise.clitics import FUSED_KEYS, begins_clitic
-from tagger.tokenise.full_stops import mark_trailers, stop_role
 from tagger.tokenise.kinds import (
     is_alphanumeric,
     is_letters,
@@ -19,6 +19,8 @@ from tagger.tokenise.pretokens import (
     Pretokens,
     first_character,
     is_among,
+    is_superscript,
+    keys_of,
     kind_after,
     kind_before,
     length_of,
@@ -27,6 +29,33 @@ from tagger.tokenise.pretokens import (
 
 _OPENING_QUOTES, _JOINERS = map(code_points, ["«‹“‘`", "_·"])
 _APOSTROPHE, _DOUBLE_QUOTE, _CURLED, _HYPHEN, _SLASH, _AMPERSAND = map(ord, "'\"’-/&")
+
+# These come before what they belong to. A rank may also stand alone, as in "Ask the Dr."
+_RANKS = "Dr Drs Prof Rev Pres Gov Sen Rep Gen Col Maj Capt Lt Sgt Cpl Pvt Adm Cmdr Supt DR"
+RANKS = keys_of(_RANKS)
+TITLES = keys_of(
+    f"{_RANKS} Mr Mrs Ms Mx Messrs Mme Mlle Hon Sens Reps Mt MR MRS v vs cf viz approx incl"
+)
+# Function words that begin sentences, and are no one's surname.
+SENTENCE_STARTERS = keys_of(
+    """I He She It We You They His Her Its My Our Your Their The This That These Those There Then
+    And But If When What Why How In On At As After"""
+)
+# For corpora too small to hold them. A corpus that uses one as a word overrules this.
+ABBREVIATIONS = keys_of(
+    """St Jr Sr Esq Inc Corp Co Cos Ltd Bros Dept Univ Assn Assoc Ave Blvd Rd Hwy Ft etc Feb Apr Aug
+    Sep Sept Oct Nov Dec Ariz Calif Colo Conn Fla Ky Md Mich Minn Nev Okla Tenn Va Vt Wis Wyo dept
+    govt misc ibid"""
+)
+LONGEST_ABBREVIATION, LONGEST_IN_SERIES = 6, 9
+LONGEST_NUMBERING = 4  # As in "para. 4".
+LONGEST_UNIT = 3  # As in "6 in. long".
+LONGEST_FOOTNOTE = 10  # Pretokens, from one bracket to the other.
+
+_LATIN = code_points("ei")  # The first letters of e.g. and i.e.
+_JOURNALS = keys_of("Rev Gen Rep")  # Titles that are also in the names of journals.
+_EMPHASIS = code_points("*_~†‡")
+_OPEN, _CLOSE, _I, _ONE = map(ord, "[]I1")
 
 
 @helper
@@ -128,3 +157,204 @@ def _joining_role(pretokens: Pretokens, pretoken: int, kind: int) -> int:
     )
     joins_capitals = char == _AMPERSAND and is_upper(before) and is_upper(after)
     return kinds.INNER_MARK if joins_numbers or joins_capitals or is_among(char, _JOINERS) else kind
+
+
+@helper
+def stop_role(pretokens: Pretokens, pretoken: int, uses_capitals: bool) -> int:
+    """`uses_capitals` says that the sentence so far began with one."""
+    before, after = kind_before(pretokens, pretoken), kind_after(pretokens, pretoken)
+    following = next_kind(pretokens, pretoken)
+    if following == kinds.STOP and not is_alphanumeric(kind_after(pretokens, pretoken + 1)):
+        return kinds.SPACED_DOT
+    if pretoken and pretokens.kinds[pretoken - 1] == kinds.SPACED_DOT:
+        is_fourth = (
+            pretoken > 2
+            and pretokens.kinds[pretoken - 2] == pretokens.kinds[pretoken - 3] == kinds.SPACED_DOT
+        )
+        # The pronoun I has its capital anyway.
+        return (
+            kinds.STOP
+            if is_fourth
+            else kinds.PAUSE
+            if following == kinds.INITIAL
+            else kinds.ELLIPSIS
+        )
+    if not is_alphanumeric(before):
+        return kinds.PREFIX if before == kinds.BLANK and is_number(after) else kinds.STOP
+    if _follows_title(pretokens, pretoken):
+        is_alone = is_among(pretokens.keys[pretoken - 1], RANKS) and _precedes_starter(
+            pretokens, pretoken
+        )
+        return kinds.ABBREVIATION_STOP if is_alone else kinds.TITLE_STOP
+    if is_alphanumeric(after):
+        return _touching_role(pretokens, pretoken)
+    goes_on = after in (kinds.COMMA, kinds.COLON) or (uses_capitals and is_lower(following))
+    if _follows_abbreviation(pretokens, pretoken):
+        is_name = (
+            pretoken > 1
+            and pretokens.kinds[pretoken - 2] == kinds.TITLE_STOP
+            and before == kinds.INITIAL
+        )
+        is_title = goes_on or is_name or following in (kinds.SMALL_NUMBER, kinds.OPENER)
+        return kinds.TITLE_STOP if is_title else kinds.ABBREVIATION_STOP
+    if _follows_item_number(pretokens, pretoken):
+        return kinds.LABEL
+    length = length_of(pretokens, pretoken - 1)
+    if goes_on and length <= LONGEST_ABBREVIATION:
+        follows_number = pretoken > 1 and is_number(pretokens.kinds[pretoken - 2])
+        is_unit = follows_number and before == kinds.LOWER and length <= LONGEST_UNIT
+        return kinds.TITLE_STOP if is_unit else kinds.WEAK_STOP
+    if before == following == kinds.CAPITALISED and _is_in_series(pretokens, pretoken):
+        return kinds.SERIES_STOP
+    is_numbering = is_letters(before) and length <= LONGEST_NUMBERING and is_number(following)
+    return kinds.NUMBERING_STOP if is_numbering else kinds.STOP
+
+
+@helper
+def _touching_role(pretokens: Pretokens, pretoken: int) -> int:
+    """For a stop with letters or digits on both sides."""
+    before, after = pretokens.kinds[pretoken - 1], pretokens.kinds[pretoken + 1]
+    if after == kinds.CAPITALISED or (after == kinds.INITIAL and before == kinds.LOWER):
+        return (
+            kinds.ABBREVIATION_STOP
+            if _follows_abbreviation(pretokens, pretoken)
+            else kinds.TIGHT_STOP
+        )
+    if is_among(pretokens.keys[pretoken - 1], ABBREVIATIONS):
+        return kinds.TITLE_STOP
+    following = next_kind(pretokens, pretoken + 1)
+    is_last = pretokens.gaps[pretoken + 1] != kinds.NO_GAP and (
+        following == kinds.BLANK or is_upper(following)
+    )
+    follows_word = before == kinds.LOWER and length_of(pretokens, pretoken - 1) > LONGEST_NUMBERING
+    return kinds.STOP if follows_word and is_number(after) and is_last else kinds.INNER_STOP
+
+
+@helper
+def _follows_title(pretokens: Pretokens, pretoken: int) -> bool:
+    if kind_before(pretokens, pretoken - 1) != kinds.INNER_STOP:
+        is_version = (
+            length_of(pretokens, pretoken - 1) == 1
+            and kind_after(pretokens, pretoken) != kinds.BLANK
+        )
+        return is_among(pretokens.keys[pretoken - 1], TITLES) and not is_version
+    is_dotted = pretokens.kinds[pretoken - 3] == pretokens.kinds[pretoken - 1] == kinds.SMALL_LETTER
+    return is_dotted and is_among(first_character(pretokens, pretoken - 3), _LATIN)
+
+
+@helper
+def _precedes_starter(pretokens: Pretokens, pretoken: int) -> bool:
+    if (
+        not is_upper(next_kind(pretokens, pretoken))
+        or kind_after(pretokens, pretoken + 1) == kinds.STOP
+    ):
+        return False
+    return is_among(pretokens.keys[pretoken + 1], SENTENCE_STARTERS)
+
+
+@helper
+def _follows_abbreviation(pretokens: Pretokens, pretoken: int) -> bool:
+    word = pretoken - 1
+    if not is_letters(pretokens.kinds[word]) or pretokens.kinds[word] == kinds.UNCASED:
+        return False
+    before = kind_before(pretokens, word)
+    if before == kinds.INNER_STOP:
+        return length_of(pretokens, word) <= 2
+    if is_number(before) or before in (kinds.SYMBOL, kinds.INNER_APOSTROPHE):  # 1980s  w/o
+        return False
+    if first_character(pretokens, word) == _I and word and is_lower(pretokens.kinds[word - 1]):
+        return is_among(pretokens.keys[word], ABBREVIATIONS)  # So did I.
+    return length_of(pretokens, word) == 1 or is_among(pretokens.keys[word], ABBREVIATIONS)
+
+
+@helper
+def _is_in_series(pretokens: Pretokens, pretoken: int) -> bool:
+    """Whether more short words with stops follow: two of them, or one that ends no sentence."""
+    word, earlier = (
+        pretoken + 1,
+        pretoken > 1 and pretokens.kinds[pretoken - 2] == kinds.SERIES_STOP,
+    )
+    if length_of(pretokens, pretoken - 1) > LONGEST_IN_SERIES:
+        return False
+    if earlier or not _may_be_in_series(pretokens, word):
+        return bool(earlier)
+    after = next_kind(pretokens, word + 1)
+    if is_upper(after):
+        return _may_be_in_series(pretokens, word + 2)
+    return is_lower(after) or is_number(after) or after == kinds.COMMA
+
+
+@helper
+def _may_be_in_series(pretokens: Pretokens, word: int) -> bool:
+    is_short = (
+        pretokens.kinds[word] == kinds.CAPITALISED
+        and length_of(pretokens, word) <= LONGEST_IN_SERIES
+    )
+    is_title = is_among(pretokens.keys[word], TITLES) and not is_among(
+        pretokens.keys[word], _JOURNALS
+    )
+    return is_short and kind_after(pretokens, word) == kinds.STOP and not is_title
+
+
+@helper
+def _follows_item_number(pretokens: Pretokens, pretoken: int) -> bool:
+    """In the middle of a line: a small number after a sentence or a bullet, or 1 after a colon."""
+    number = pretoken - 1
+    if (
+        pretokens.kinds[number] != kinds.SMALL_NUMBER
+        or not number
+        or kind_before(pretokens, number) != kinds.BLANK
+    ):
+        return False
+    is_one = length_of(pretokens, number) == 1 and first_character(pretokens, number) == _ONE
+    previous = pretokens.kinds[number - 1]
+    return is_stop(previous) or previous == kinds.BULLET or (is_one and previous == kinds.COLON)
+
+
+@helper
+def mark_trailers(pretokens: Pretokens, pretoken: int) -> None:
+    """If a closing mark or a footnote's number begins here, just after a stop, give it its kind."""
+    if not pretoken or pretokens.gaps[pretoken - 1] == kinds.PARAGRAPH:
+        return
+    first, end, previous = pretoken, pretoken, pretokens.kinds[pretoken - 1]
+    trailer = (
+        kinds.FINAL_TRAILER if previous in (kinds.FINAL, kinds.FINAL_TRAILER) else kinds.TRAILER
+    )
+    if pretokens.kinds[pretoken] == kinds.STOP and is_letters(previous):
+        first, end = (
+            pretoken + 1,
+            pretoken + 1 + is_number(kind_after(pretokens, pretoken)),
+        )  # It fell.12 Then
+    elif is_stop(previous) or previous in (trailer, kinds.ELLIPSIS, kinds.ABBREVIATION_STOP):
+        end = _trailer_end(pretokens, pretoken)
+    for place in range(first, end):
+        pretokens.kinds[place], pretokens.keys[place] = trailer, SEED
+
+
+@helper
+def _trailer_end(pretokens: Pretokens, pretoken: int) -> int:
+    char = first_character(pretokens, pretoken)
+    if pretokens.kinds[pretoken] == kinds.CLOSER:
+        return pretoken + 1
+    touches = pretokens.gaps[pretoken - 1] == kinds.NO_GAP
+    is_number_near = pretokens.gaps[pretoken - 1] == kinds.SPACE and not is_letters(
+        kind_after(pretokens, pretoken)
+    )
+    if char == _OPEN and (touches or is_number_near):
+        return _footnote_end(pretokens, pretoken)
+    if not touches:
+        return pretoken
+    if pretokens.kinds[pretoken] == kinds.COMMA and pretokens.gaps[pretoken] == kinds.NO_GAP:
+        char = first_character(pretokens, pretoken + 1)  # Between two footnotes.
+    return pretoken + (is_superscript(char) or is_among(char, _EMPHASIS))
+
+
+@helper
+def _footnote_end(pretokens: Pretokens, pretoken: int) -> int:
+    """Past [12] or [3, 4] or [note 1], or else `pretoken`."""
+    for place in range(pretoken + 1, min(pretoken + LONGEST_FOOTNOTE, len(pretokens.kinds))):
+        if pretokens.gaps[place - 1] == kinds.PARAGRAPH or is_upper(pretokens.kinds[place]):
+            break
+        if first_character(pretokens, place) == _CLOSE:
+            return place + 1
+    return pretoken

@@ -8,8 +8,8 @@ from tagger.runtime.arrays import Bytes, FloatMatrix, Ints, sum_by_index
 from tagger.runtime.kernels import kernel
 from tagger.tokenise import kinds
 from tagger.tokenise.boundary_classifier import Predictions
+from tagger.tokenise.kinds import SPACINGS, labels_of
 from tagger.tokenise.pretokens import Pretokens, spell
-from tagger.tokenise.tags import SPACINGS, labels_of
 
 BEFORE, AFTER = 1, 2  # Pretokens decoded round one whose label is in doubt. More gain nothing.
 # These bound the memory. A long stretch ends at the next boundary that is sure.

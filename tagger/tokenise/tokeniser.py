@@ -11,10 +11,10 @@ from tagger.text.characters import code_points
 from tagger.text.strings import Strings
 from tagger.text.tokens import Tokens
 from tagger.tokenise.assembling import assemble
+from tagger.tokenise.constraints import NO_WORDS, WholeWords, whole_words
 from tagger.tokenise.first_pass import first_pass
 from tagger.tokenise.model import TokeniserModel, no_model
 from tagger.tokenise.rescoring import Rescorer
-from tagger.tokenise.whole_words import NO_WORDS, WholeWords, whole_words
 
 
 class OverlongChunkError(InputError):

@@ -17,12 +17,12 @@ from tagger.text.tokens import Tokens
 from tagger.tokenise import kinds
 from tagger.tokenise.aligning import Aligned, align
 from tagger.tokenise.boundary_classifier import THRESHOLDS, Thresholds
+from tagger.tokenise.kinds import GIVEN, PLACES, pretoken_tag, word_class
 from tagger.tokenise.model import SETTINGS, TokeniserModel, model_of, no_model
 from tagger.tokenise.multiword import Expander, Expansion, folded
 from tagger.tokenise.pretokens import spell
 from tagger.tokenise.sampling import Sample, frame, sample_from
 from tagger.tokenise.spacing import spaced_twice
-from tagger.tokenise.tags import GIVEN, PLACES, pretoken_tag, word_class
 from tagger.tokenise.tokeniser import Tokeniser
 
 

@@ -9,9 +9,8 @@ from tagger.runtime.arrays import Bytes, sum_by_index
 from tagger.runtime.hashing import MISSING, Index, build_index, find
 from tagger.runtime.kernels import helper
 from tagger.tokenise import kinds
-from tagger.tokenise.kinds import ends_sentence
+from tagger.tokenise.kinds import ends_sentence, labels_of
 from tagger.tokenise.pretokens import Pretokens
-from tagger.tokenise.tags import labels_of
 
 (
     UNKNOWN,
