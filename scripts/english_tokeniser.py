@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scripts.english_contractions import contractions
-from scripts.english_templates import LISTS, NOTES, OPENINGS, TEMPLATES, Drill
+from scripts.english_templates import LISTS, NOTES, OPENINGS, TEMPLATES, Template
 from scripts.held_out import fingerprint, fingerprints
 from tagger.corpora.reading import TaggedSentence, tagged_batches
 from tagger.model.settings import Pruning
@@ -50,7 +50,7 @@ def english_counter(collections: Mapping[str, list[TaggedSentence]]) -> Boundary
     held_out = fingerprints(["ewt:dev", "ewt:test"])
     dictionary = _dictionary(chain.from_iterable(collections.values()))
     gold = _with_words_as_typed(_without(held_out, _gold_paragraphs()))
-    templates = _without(held_out, Driller([*chain.from_iterable(gold)], dictionary).paragraphs())
+    templates = _without(held_out, Augmenter([*chain.from_iterable(gold)], dictionary).paragraphs())
     counter = BoundaryCounter(
         settings=SETTINGS, thresholds=THRESHOLDS, contractions=contractions(collections)
     )
@@ -82,7 +82,11 @@ def _gold_paragraphs() -> list[Paragraph]:
 
 def _without(held_out: set[str], paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
     kept = (
-        [own for own in paragraph if fingerprint(word.text for word in own) not in held_out]
+        [
+            sentence
+            for sentence in paragraph
+            if fingerprint(word.text for word in sentence) not in held_out
+        ]
         for paragraph in paragraphs
     )
     return [*filter(None, kept)]
@@ -112,8 +116,8 @@ def _count(counter: BoundaryCounter, paragraphs: Sequence[Paragraph]) -> None:
     counter.add(words, bounds, Strings.of(tags), tokens, 1.0)
 
 
-class Driller:
-    """Sets each template in short, well-edited sentences. Each has its own seed, so that a change to
+class Augmenter:
+    """Sets each template in short, well-edited sentences. Each has a separate seed, so that a change to
     one leaves the others as they were.
     """
 
@@ -143,7 +147,7 @@ class Driller:
             for _ in range(times):
                 first, second = self.random.choices(self.settings, k=2)
                 start = second[0]._replace(text=second[0].text.lower())
-                words = self.phrase(Drill("NOUN", 1, opening)) if opening else [start]
+                words = self.phrase(Template("NOUN", 1, opening)) if opening else [start]
                 yield [first, *_sentences([*words, *second[1:]])]
 
         for note, times in NOTES.items():
@@ -152,11 +156,11 @@ class Driller:
                 yield [
                     self.random.choice(self.settings)
                     if part == "..."
-                    else self.phrase(Drill("NOUN", 1, part))
+                    else self.phrase(Template("NOUN", 1, part))
                     for part in note.split(" ¶ ")
                 ]
 
-    def phrase(self, template: Drill) -> Sentence:
+    def phrase(self, template: Template) -> Sentence:
         words: Sentence = []
         for token, gap in re.findall(
             r"([^ |]+)([ |]?)", re.sub(r"\{(\w+)\}", self._drawn, template.phrase)
@@ -184,7 +188,7 @@ def _is_well_edited(sentence: Sentence) -> bool:
     return is_whole and 3 < len(sentence) <= LONGEST_SETTING
 
 
-def _fits(template: Drill, sentence: Sentence, place: int) -> bool:
+def _fits(template: Template, sentence: Sentence, place: int) -> bool:
     before, word, after = sentence[place - 1], sentence[place], sentence[place + 1]
     if word.tag != template.replaces or word.joined or after.joined or not before.spaced:
         return False
@@ -214,7 +218,9 @@ def _lists_from(sentences: Sequence[Sentence], dictionary: set[str]) -> dict[str
         "verb": [verb[:-2] for verb in verbs if verb.endswith("ed") and verb[:-2] in known],
         "word": sorted(word for word in dictionary - known if len(word) > 3),
         "addressee": [
-            own[0].text for own in sentences if own[0].tag == "PROPN" and own[0].text.isalpha()
+            sentence[0].text
+            for sentence in sentences
+            if sentence[0].tag == "PROPN" and sentence[0].text.isalpha()
         ],
         "surname": [word.title() for word in nouns + adjectives if len(word) < 7],
         "going": [verb[:-1] for verb in verbs if verb.endswith("ing")],

@@ -43,7 +43,10 @@ def pack(tokeniser: Tokeniser, level: int) -> Members:
         "cutting.json": json.dumps(header | {"contractions": expander.contractions}).encode(),
         "expansions.zst": compressed(expansions.encode(), level),
         **stages.pack(stage, level),
-        **{f"odds/{name}.zst": compressed(by_planes(own), level) for name, own in arrays.items()},
+        **{
+            f"odds/{name}.zst": compressed(by_planes(array), level)
+            for name, array in arrays.items()
+        },
     }
 
 
@@ -57,12 +60,13 @@ def unpack(members: Members) -> Tokeniser:
         raise ValueError("its tags for cutting text are wrong")
     thresholds = Thresholds(*map(float, header["leanings"]))
     if not (
-        0.5 < thresholds.sure_share < 1 and all(1 / LARGEST_FACTOR < own <= 1 for own in thresholds)
+        0.5 < thresholds.sure_share < 1
+        and all(1 / LARGEST_FACTOR < value <= 1 for value in thresholds)
     ):
         raise ValueError("its settings for cutting text are wrong")
     expansions = _checked_expansions(json.loads(decompressed(members["expansions.zst"])))
     contractions = header.get("contractions", [])
-    if not all(re.fullmatch(r"[\w'‘-]+(?: [\w']+)*(?:\|\w+)?", own) for own in contractions):
+    if not all(re.fullmatch(r"[\w'‘-]+(?: [\w']+)*(?:\|\w+)?", entry) for entry in contractions):
         raise ValueError("its contractions are wrong")
     expander = Expander(expansions, contractions)
     if header["tables_version"] == TABLES_VERSION:
@@ -89,7 +93,7 @@ def _first_pass(
     factors = array("factors", "<f4").reshape(len(features), kinds.LABELS)
     if not (
         len(statistics.statistics) == len(statistics.words.keys)
-        and all(((own >= 0) & (own < LARGEST_FACTOR)).all() for own in (cases, factors))
+        and all(((table >= 0) & (table < LARGEST_FACTOR)).all() for table in (cases, factors))
     ):
         raise ValueError("its odds for cutting text are wrong")
     return statistics, classifier_of(cases, features, factors, thresholds)

@@ -71,20 +71,20 @@ def constrain(
 ) -> None:
     """Fill in `allowed` [pre-token], the set of labels of the boundary after each."""
     allowed[:] = ANY_LABEL
-    for pretoken in range(len(allowed)):
+    for place in range(len(allowed)):
         if splits_clitics:
-            _split_clitic(pretokens, statistics, contractions, pretoken, allowed)
-        if pretokens.kinds[pretoken] >= kinds.BULLET:
-            _keep_in_sentence(pretokens, pretoken, allowed)
+            _split_clitic(pretokens, statistics, contractions, place, allowed)
+        if pretokens.kinds[place] >= kinds.BULLET:
+            _keep_in_sentence(pretokens, place, allowed)
     if len(whole_words.are_words):
         _keep_whole(pretokens, whole_words, allowed)
 
 
 @helper
-def _narrow(allowed: Bytes, pretoken: int, labels: int) -> None:
+def _narrow(allowed: Bytes, place: int, labels: int) -> None:
     """Of two rules that leave no label between them, the later holds."""
-    both = allowed[pretoken] & labels
-    allowed[pretoken] = both if both else labels
+    both = allowed[place] & labels
+    allowed[place] = both if both else labels
 
 
 @helper
@@ -104,10 +104,10 @@ def _keep_in_sentence(pretokens: Pretokens, mark: int, allowed: Bytes) -> None:
 
 
 @helper
-def _follows_sentence(pretokens: Pretokens, pretoken: int) -> bool:
-    if pretoken == 0 or pretokens.gaps[pretoken - 1] == kinds.PARAGRAPH:
+def _follows_sentence(pretokens: Pretokens, place: int) -> bool:
+    if place == 0 or pretokens.gaps[place - 1] == kinds.PARAGRAPH:
         return True
-    previous = pretokens.kinds[pretoken - 1]
+    previous = pretokens.kinds[place - 1]
     return is_stop(previous) or previous in (kinds.TRAILER, kinds.FINAL_TRAILER)
 
 
@@ -116,28 +116,28 @@ def _split_clitic(
     pretokens: Pretokens,
     statistics: WordStatistics,
     contractions: WholeWords,
-    pretoken: int,
+    place: int,
     allowed: Bytes,
 ) -> None:
     """A clitic ends a token of several words, and so does a contraction that begins here."""
-    kind = pretokens.kinds[pretoken]
+    kind = pretokens.kinds[place]
     if kind == kinds.CLITIC:
-        first = pretoken - 1 - (kind_before(pretokens, pretoken - 1) != kinds.BLANK)
-        if has_host(pretokens, statistics, first, pretoken):
-            _join_words(pretokens, first, pretoken, allowed)
+        first = place - 1 - (kind_before(pretokens, place - 1) != kinds.BLANK)
+        if has_host(pretokens, statistics, first, place):
+            _join_words(pretokens, first, place, allowed)
         else:
-            allowed[first:pretoken] = _JOINS
-            _narrow(allowed, pretoken, _NOT_WORDS)
-    elif kind == kinds.LAST_APOSTROPHE and letter_before(pretokens, pretoken) == _S:
-        _join_words(pretokens, pretoken - 1, pretoken, allowed)  # The possessive of a plural.
+            allowed[first:place] = _JOINS
+            _narrow(allowed, place, _NOT_WORDS)
+    elif kind == kinds.LAST_APOSTROPHE and letter_before(pretokens, place) == _S:
+        _join_words(pretokens, place - 1, place, allowed)  # The possessive of a plural.
     else:
-        last = longest_match(pretokens, contractions, pretoken)
-        if last >= pretoken and _stands_apart(pretokens, pretoken, last):
+        last = longest_match(pretokens, contractions, place)
+        if last >= place and _stands_apart(pretokens, place, last):
             # After a space comes the word that the contraction must have after it.
-            last = last if pretokens.gaps[pretoken] == kinds.NO_GAP else pretoken
-            _join_words(pretokens, pretoken, last, allowed)
-            if pretoken:
-                _narrow(allowed, pretoken - 1, _ENDS_TOKEN)
+            last = last if pretokens.gaps[place] == kinds.NO_GAP else place
+            _join_words(pretokens, place, last, allowed)
+            if place:
+                _narrow(allowed, place - 1, _ENDS_TOKEN)
 
 
 @helper
@@ -210,38 +210,38 @@ def whole_words(words: Iterable[str]) -> WholeWords:
 @kernel
 def _hash_beginnings(pretokens: Pretokens, keys: Ints, openings: Flags) -> None:
     key = SEED
-    for pretoken in range(len(keys)):
+    for place in range(len(keys)):
         if key == SEED:
-            gap = pretokens.gaps[pretoken]
-            openings[_opening(pretokens, pretoken, False)] |= gap != kinds.SPACE
-            openings[_opening(pretokens, pretoken, True)] |= gap != kinds.NO_GAP
-        keys[pretoken] = _with_pretoken(key, pretokens, pretoken)
+            gap = pretokens.gaps[place]
+            openings[_opening(pretokens, place, False)] |= gap != kinds.SPACE
+            openings[_opening(pretokens, place, True)] |= gap != kinds.NO_GAP
+        keys[place] = _with_pretoken(key, pretokens, place)
         key = (
             SEED
-            if pretokens.gaps[pretoken] == kinds.PARAGRAPH
-            else _with_gap(keys[pretoken], pretokens, pretoken)
+            if pretokens.gaps[place] == kinds.PARAGRAPH
+            else _with_gap(keys[place], pretokens, place)
         )
 
 
 @helper
-def _opening(pretokens: Pretokens, pretoken: int, spaced: bool) -> np.uint64:
-    return np.uint64(home_of(pretokens.keys[np.uint64(pretoken)], OPENING_MASK) ^ spaced)
+def _opening(pretokens: Pretokens, place: int, spaced: bool) -> np.uint64:
+    return np.uint64(home_of(pretokens.keys[np.uint64(place)], OPENING_MASK) ^ spaced)
 
 
 @helper
-def _with_pretoken(key: int, pretokens: Pretokens, pretoken: int) -> int:
-    kind = pretokens.kinds[pretoken]
+def _with_pretoken(key: int, pretokens: Pretokens, place: int) -> int:
+    kind = pretokens.kinds[place]
     if is_letters(kind) or kind in (kinds.CLITIC, kinds.FUSED):
-        return mix(key, pretokens.keys[pretoken])
+        return mix(key, pretokens.keys[place])
     is_exact = is_number(kind)
-    for char in pretokens.chars[pretokens.starts[pretoken] : pretokens.ends[pretoken]]:
+    for char in pretokens.chars[pretokens.starts[place] : pretokens.ends[place]]:
         key = mix(key, int(char) if is_exact else plain(char))
     return key
 
 
 @helper
-def _with_gap(key: int, pretokens: Pretokens, pretoken: int) -> int:
-    return key if pretokens.gaps[pretoken] == kinds.NO_GAP else mix(key, kinds.SPACE)
+def _with_gap(key: int, pretokens: Pretokens, place: int) -> int:
+    return key if pretokens.gaps[place] == kinds.NO_GAP else mix(key, kinds.SPACE)
 
 
 @helper
@@ -250,13 +250,13 @@ def longest_match(pretokens: Pretokens, words: WholeWords, first: int) -> int:
     if not words.openings[_opening(pretokens, first, pretokens.gaps[first] != kinds.NO_GAP)]:
         return MISSING
     key, last = SEED, MISSING
-    for pretoken in range(first, len(pretokens.gaps)):
-        key = _with_pretoken(key, pretokens, pretoken)
+    for place in range(first, len(pretokens.gaps)):
+        key = _with_pretoken(key, pretokens, place)
         beginning = find(words.beginnings, key)
         if beginning == MISSING:
             break
-        last = pretoken if words.are_words[beginning] else last
-        if pretokens.gaps[pretoken] == kinds.PARAGRAPH:
+        last = place if words.are_words[beginning] else last
+        if pretokens.gaps[place] == kinds.PARAGRAPH:
             break
-        key = _with_gap(key, pretokens, pretoken)
+        key = _with_gap(key, pretokens, place)
     return last

@@ -92,8 +92,8 @@ def _character_kinds() -> Bytes:
     kinds[KINDS == characters.SPACE] = BLANK
     for kind, spans in _UNSPACED.items():
         for first, last in code_points(spans).reshape(-1, 2):
-            own = kinds[first : last + 1]
-            own[own == UNCASED] = kind
+            block = kinds[first : last + 1]
+            block[block == UNCASED] = kind
     for code in np.flatnonzero(kinds == SYLLABLE).tolist():
         if unicodedata.category(chr(code))[0] == "M":
             kinds[code] = MODIFIER

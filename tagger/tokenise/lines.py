@@ -175,55 +175,47 @@ def _may_end_heading(pretokens: Pretokens, last: int, statistics: WordStatistics
 
 
 @helper
-def _is_small_word(pretokens: Pretokens, pretoken: int) -> bool:
-    return (
-        is_lower(pretokens.kinds[pretoken]) and length_of(pretokens, pretoken) <= LONGEST_SMALL_WORD
-    )
+def _is_small_word(pretokens: Pretokens, word: int) -> bool:
+    return is_lower(pretokens.kinds[word]) and length_of(pretokens, word) <= LONGEST_SMALL_WORD
 
 
 @helper
 def _is_in_title_case(pretokens: Pretokens, line: Line) -> bool:
-    for pretoken in range(line.first, line.last):
-        if is_lower(pretokens.kinds[pretoken]) and not _is_small_word(pretokens, pretoken):
+    for word in range(line.first, line.last):
+        if is_lower(pretokens.kinds[word]) and not _is_small_word(pretokens, word):
             return False
     return is_upper(pretokens.kinds[line.first]) and not is_lower(pretokens.kinds[line.last])
 
 
 @helper
-def is_bullet(pretokens: Pretokens, pretoken: int) -> bool:
-    if pretokens.kinds[pretoken] == kinds.BULLET:
-        return bool(pretokens.gaps[pretoken] < kinds.LINE)
-    is_sign = pretokens.kinds[pretoken] == kinds.DASH or first_character(pretokens, pretoken) in (
+def is_bullet(pretokens: Pretokens, mark: int) -> bool:
+    if pretokens.kinds[mark] == kinds.BULLET:
+        return bool(pretokens.gaps[mark] < kinds.LINE)
+    is_sign = pretokens.kinds[mark] == kinds.DASH or first_character(pretokens, mark) in (
         _STAR,
         _PLUS,
     )
-    return bool(
-        is_sign and length_of(pretokens, pretoken) == 1 and pretokens.gaps[pretoken] == kinds.SPACE
-    )
+    return bool(is_sign and length_of(pretokens, mark) == 1 and pretokens.gaps[mark] == kinds.SPACE)
 
 
 @helper
-def label_at(pretokens: Pretokens, pretoken: int) -> tuple[int, int]:
+def label_at(pretokens: Pretokens, first: int) -> tuple[int, int]:
     """The place of a label such as 2. or (b), or NO_LABEL; and the pre-token after it."""
-    pretoken += (
-        first_character(pretokens, pretoken) == _OPEN and pretokens.gaps[pretoken] == kinds.NO_GAP
-    )
-    kind, place, end = pretokens.kinds[pretoken], NO_LABEL, pretoken + 1
+    first += first_character(pretokens, first) == _OPEN and pretokens.gaps[first] == kinds.NO_GAP
+    kind, place, end = pretokens.kinds[first], NO_LABEL, first + 1
     if kind == kinds.SMALL_NUMBER:
-        for char in pretokens.chars[pretokens.starts[pretoken] : pretokens.ends[pretoken]]:
+        for char in pretokens.chars[pretokens.starts[first] : pretokens.ends[first]]:
             place = 10 * place + (char - _ZERO) % 16
     elif kind in (kinds.SMALL_LETTER, kinds.INITIAL):
-        place = FIRST_LETTER + lower_case(first_character(pretokens, pretoken)) - _A
-    elif is_among(pretokens.keys[pretoken], _ROMAN_NUMERALS):
+        place = FIRST_LETTER + lower_case(first_character(pretokens, first)) - _A
+    elif is_among(pretokens.keys[first], _ROMAN_NUMERALS):
         place = ROMAN
     for char in (_STOP, _CLOSE):
         touches = pretokens.gaps[end - 1] == kinds.NO_GAP
         end += (
             touches and length_of(pretokens, end) == 1 and first_character(pretokens, end) == char
         )
-    return (
-        place if end > pretoken + 1 and pretokens.gaps[end - 1] == kinds.SPACE else NO_LABEL
-    ), end
+    return (place if end > first + 1 and pretokens.gaps[end - 1] == kinds.SPACE else NO_LABEL), end
 
 
 @helper
@@ -234,14 +226,14 @@ def mark_items(pretokens: Pretokens, first: int, last: int, statistics: WordStat
         return False
     _mark_stop(pretokens, end)
     closing = pretokens.keys[end - 1]
-    for pretoken in range(end + 1, last if is_upper(pretokens.kinds[end]) else 0):
-        if pretokens.gaps[pretoken - 1] != kinds.SPACE:
+    for item in range(end + 1, last if is_upper(pretokens.kinds[end]) else 0):
+        if pretokens.gaps[item - 1] != kinds.SPACE:
             continue
-        other, end = label_at(pretokens, pretoken)
+        other, end = label_at(pretokens, item)
         is_next = other == place + 1 or (other == ROMAN and place >= ROMAN)
         is_alike = is_next and pretokens.keys[end - 1] == closing and is_upper(pretokens.kinds[end])
-        if is_alike and usage_of(statistics, pretokens.keys[pretoken - 1]) != LEADS_ON:
-            pretokens.gaps[pretoken - 1], place = kinds.PARAGRAPH, other
+        if is_alike and usage_of(statistics, pretokens.keys[item - 1]) != LEADS_ON:
+            pretokens.gaps[item - 1], place = kinds.PARAGRAPH, other
             _mark_stop(pretokens, end)
     return True
 
@@ -249,13 +241,12 @@ def mark_items(pretokens: Pretokens, first: int, last: int, statistics: WordStat
 @helper
 def _mark_stop(pretokens: Pretokens, end: int) -> None:
     """Of the label before `end`. A letter keeps its stop, since it may be someone's initial."""
-    for pretoken in range(max(end - 2, 1), end):
-        if pretokens.kinds[pretoken] == kinds.STOP:
+    for mark in range(max(end - 2, 1), end):
+        if pretokens.kinds[mark] == kinds.STOP:
             is_letter = (
-                is_letters(pretokens.kinds[pretoken - 1])
-                and length_of(pretokens, pretoken - 1) == 1
+                is_letters(pretokens.kinds[mark - 1]) and length_of(pretokens, mark - 1) == 1
             )
-            pretokens.kinds[pretoken] = kinds.TITLE_STOP if is_letter else kinds.LABEL
+            pretokens.kinds[mark] = kinds.TITLE_STOP if is_letter else kinds.LABEL
 
 
 @helper
@@ -285,10 +276,10 @@ def _escape_end(chars: Chars, start: int) -> int:
 def drop_breaks(pretokens: Pretokens, statistics: WordStatistics, dropped: Bytes) -> bool:
     """Whether a word is broken over two lines. If so, `dropped` [character] marks such breaks."""
     count = 0
-    for pretoken in range(len(pretokens.gaps)):
-        if pretokens.gaps[pretoken] == kinds.LINE and is_letters(pretokens.kinds[pretoken + 1]):
-            start = _break_start(pretokens, pretoken, statistics)
-            count = _drop(dropped, start, pretokens.starts[pretoken + 1], count)
+    for last in range(len(pretokens.gaps)):
+        if pretokens.gaps[last] == kinds.LINE and is_letters(pretokens.kinds[last + 1]):
+            start = _break_start(pretokens, last, statistics)
+            count = _drop(dropped, start, pretokens.starts[last + 1], count)
     return count > 0
 
 
@@ -302,32 +293,29 @@ def _drop(dropped: Bytes, start: int, end: int, count: int) -> int:
 
 
 @helper
-def _break_start(pretokens: Pretokens, pretoken: int, statistics: WordStatistics) -> int:
+def _break_start(pretokens: Pretokens, last: int, statistics: WordStatistics) -> int:
     """Where the characters to drop begin, for the last pre-token of a line."""
-    chars, following = pretokens.chars, pretoken + 1
-    end, next_start = int(pretokens.ends[pretoken]), int(pretokens.starts[following])
-    if chars[end - 1] == _SOFT_HYPHEN and is_letters(pretokens.kinds[pretoken]):
+    chars, following = pretokens.chars, last + 1
+    end, next_start = int(pretokens.ends[last]), int(pretokens.starts[following])
+    if chars[end - 1] == _SOFT_HYPHEN and is_letters(pretokens.kinds[last]):
         return end - 1
     is_hyphen = (
-        length_of(pretokens, pretoken) == 1
-        and plain(first_character(pretokens, pretoken)) == _HYPHEN
+        length_of(pretokens, last) == 1 and plain(first_character(pretokens, last)) == _HYPHEN
     )
-    if not (is_hyphen and is_letters(kind_before(pretokens, pretoken))):
+    if not (is_hyphen and is_letters(kind_before(pretokens, last))):
         return next_start
-    whole = hash_span(pretokens.keys[pretoken - 1], chars, next_start, pretokens.ends[following])
+    whole = hash_span(pretokens.keys[last - 1], chars, next_start, pretokens.ends[following])
     if usage_of(statistics, whole) != UNKNOWN:
         return end - 1
     left, right = (
-        usage_of(statistics, pretokens.keys[pretoken - 1]),
+        usage_of(statistics, pretokens.keys[last - 1]),
         usage_of(statistics, pretokens.keys[following]),
     )
     if (
         right == LEADS_ON and pretokens.gaps[following] == kinds.SPACE and left != UNKNOWN
     ):  # pre- and post-war
         return next_start
-    is_long = (
-        min(length_of(pretokens, pretoken - 1), length_of(pretokens, following)) >= SHORTEST_PART
-    )
+    is_long = min(length_of(pretokens, last - 1), length_of(pretokens, following)) >= SHORTEST_PART
     is_compound = pretokens.kinds[following] == kinds.CAPITALISED or (
         is_long and left != UNKNOWN and right != UNKNOWN
     )

@@ -41,17 +41,17 @@ class Expander:
         One that is also a word is split only before the word after its bar, as in "it s|a".
         """
         self.counts, self.contractions = dict(sorted(counts.items())), sorted(contractions)
-        self._seen = {own[0]: own[1:] for own in sorted(self.counts, key=self.counts.__getitem__)}
+        self._seen = {row[0]: row[1:] for row in sorted(self.counts, key=self.counts.__getitem__)}
         self._known = _by_token(FUSED) | self._seen | _by_token(self.contractions)
         self.words = lru_cache(CACHED_TOKENS)(self._words)
 
     @cached_property
     def listed(self) -> WholeWords:
         """The contractions, as they are written."""
-        written = (own.replace(" ", "").replace("|", " ") for own in self.contractions)
+        written = (entry.replace(" ", "").replace("|", " ") for entry in self.contractions)
         spellings = chain.from_iterable(map(in_each_case, written))
         # A short word in capitals, such as IM, is more often an acronym.
-        return whole_words(own for own in spellings if len(own) > 3 or not own.isupper())
+        return whole_words(word for word in spellings if len(word) > 3 or not word.isupper())
 
     def _words(self, token: str) -> tuple[str, ...]:
         """Where the words are written out in the token, they are pieces of it."""
@@ -73,7 +73,7 @@ class Expander:
 
     def _by_rule(self, key: str) -> tuple[str, ...] | None:
         found = [self._rules[affix] for affix in _affixes(key) if affix in self._rules]
-        share, rule = max((own for own in found if own[1].length < len(key)), default=(0, None))
+        share, rule = max((pair for pair in found if pair[1].length < len(key)), default=(0, None))
         if rule is None or share < LEAST_SHARE:
             return None
         stem = (key[::-1] if rule.at_start else key)[: len(key) - rule.length]
@@ -86,19 +86,19 @@ class Expander:
         totals: Counter[tuple[bool, str]] = Counter()
         rules: dict[tuple[bool, str], Counter[Rule]] = defaultdict(Counter)
         for token, words in self._seen.items():
-            own = [_rule(False, token, words), _rule(True, token[::-1], _backwards(words))]
+            fitted = [_rule(False, token, words), _rule(True, token[::-1], _backwards(words))]
             for at_start, affix in _affixes(token):
                 totals[at_start, affix] += 1
-                if 0 <= len(affix) - own[at_start].length <= CONTEXT:
-                    rules[at_start, affix][own[at_start]] += 1
-        best = {affix: own.most_common(1)[0] for affix, own in rules.items()}
+                if 0 <= len(affix) - fitted[at_start].length <= CONTEXT:
+                    rules[at_start, affix][fitted[at_start]] += 1
+        best = {affix: uses.most_common(1)[0] for affix, uses in rules.items()}
         return {
             affix: (count / (totals[affix] + 0.5), rule) for affix, (rule, count) in best.items()
         }
 
 
 def _by_token(contractions: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    expansions = (own.partition("|")[0].split() for own in contractions)
+    expansions = (entry.partition("|")[0].split() for entry in contractions)
     return {"".join(words): tuple(words) for words in expansions}
 
 

@@ -48,41 +48,35 @@ def find_pretokens(chars: Chars) -> Pretokens:
 
 
 @helper
-def length_of(pretokens: Pretokens, pretoken: int) -> int:
-    return int(pretokens.ends[pretoken] - pretokens.starts[pretoken])
+def length_of(pretokens: Pretokens, place: int) -> int:
+    return int(pretokens.ends[place] - pretokens.starts[place])
 
 
 @helper
-def first_character(pretokens: Pretokens, pretoken: int) -> int:
-    return int(pretokens.chars[pretokens.starts[pretoken]])
+def first_character(pretokens: Pretokens, place: int) -> int:
+    return int(pretokens.chars[pretokens.starts[place]])
 
 
 @helper
-def kind_before(pretokens: Pretokens, pretoken: int) -> int:
+def kind_before(pretokens: Pretokens, place: int) -> int:
     """The kind of the pre-token that touches this one on the left, or BLANK."""
     return (
-        int(pretokens.kinds[pretoken - 1])
-        if pretoken and pretokens.gaps[pretoken - 1] == kinds.NO_GAP
+        int(pretokens.kinds[place - 1])
+        if place and pretokens.gaps[place - 1] == kinds.NO_GAP
         else kinds.BLANK
     )
 
 
 @helper
-def kind_after(pretokens: Pretokens, pretoken: int) -> int:
-    return (
-        int(pretokens.kinds[pretoken + 1])
-        if pretokens.gaps[pretoken] == kinds.NO_GAP
-        else kinds.BLANK
-    )
+def kind_after(pretokens: Pretokens, place: int) -> int:
+    return int(pretokens.kinds[place + 1]) if pretokens.gaps[place] == kinds.NO_GAP else kinds.BLANK
 
 
 @helper
-def next_kind(pretokens: Pretokens, pretoken: int) -> int:
+def next_kind(pretokens: Pretokens, place: int) -> int:
     """The kind of the next pre-token in the paragraph, or BLANK."""
     return (
-        kinds.BLANK
-        if pretokens.gaps[pretoken] == kinds.PARAGRAPH
-        else int(pretokens.kinds[pretoken + 1])
+        kinds.BLANK if pretokens.gaps[place] == kinds.PARAGRAPH else int(pretokens.kinds[place + 1])
     )
 
 
@@ -339,7 +333,7 @@ def _plain_key(chars: Chars, start: int, end: int) -> int:
 def spell(pretokens: Pretokens, chosen: Ints) -> str:
     """The words that the HMM knows these pre-tokens by, with NUL after each.
 
-    A mark is followed by the sign of its kind, so the stop of *Dr.* is a word of its own.
+    A mark is followed by the sign of its kind, so the stop of *Dr.* differs from other stops.
     """
     room = np.empty(
         int((pretokens.ends[chosen] - pretokens.starts[chosen]).sum()) + 2 * len(chosen), np.uint32
@@ -350,10 +344,10 @@ def spell(pretokens: Pretokens, chosen: Ints) -> str:
 @kernel
 def _spell(pretokens: Pretokens, chosen: Ints, output: Chars) -> int:
     size = 0
-    for pretoken in chosen:
-        kind, start = int(pretokens.kinds[pretoken]), pretokens.starts[pretoken]
+    for place in chosen:
+        kind, start = int(pretokens.kinds[place]), pretokens.starts[place]
         for position in range(
-            start, _spelt_end(pretokens.chars, kind, start, pretokens.ends[pretoken])
+            start, _spelt_end(pretokens.chars, kind, start, pretokens.ends[place])
         ):
             output[size] = plain(pretokens.chars[position])
             size += 1
@@ -372,7 +366,7 @@ def pretokens_spelt(words: list[str]) -> Pretokens:
     is_signed = (signs >= 0) & (signs < kinds.KIND_COUNT)
     found = find_pretokens(strings.chars)
     firsts = np.minimum(np.searchsorted(found.starts, strings.starts), len(found.starts) - 1)
-    own_kinds = np.where(is_signed, signs, found.kinds[firsts]).astype(np.uint8)
-    own = Strings(strings.chars, strings.starts, strings.ends - 1 - is_signed)
+    spelt_kinds = np.where(is_signed, signs, found.kinds[firsts]).astype(np.uint8)
+    spelt = Strings(strings.chars, strings.starts, strings.ends - 1 - is_signed)
     gaps = np.full(len(words), kinds.PARAGRAPH, np.uint8)
-    return Pretokens(found.chars, own.starts, own.ends, own.keys(), own_kinds, gaps)
+    return Pretokens(found.chars, spelt.starts, spelt.ends, spelt.keys(), spelt_kinds, gaps)

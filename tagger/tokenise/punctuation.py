@@ -63,49 +63,47 @@ def assign_roles(pretokens: Pretokens) -> None:
     """Refine the kinds of marks, in place. Nothing carries over from one paragraph to the next."""
     begins, uses_capitals = True, True  # Does the writer begin sentences with capitals?
     single_is_open, double_is_open = False, False
-    for pretoken in range(len(pretokens.kinds)):
-        kind = int(pretokens.kinds[pretoken])
+    for place in range(len(pretokens.kinds)):
+        kind = int(pretokens.kinds[place])
         if is_letters(kind):
             if begins:
                 begins, uses_capitals = False, not is_lower(kind)
-            if is_among(pretokens.keys[pretoken], FUSED_KEYS):
-                pretokens.kinds[pretoken] = kinds.FUSED
+            if is_among(pretokens.keys[place], FUSED_KEYS):
+                pretokens.kinds[place] = kinds.FUSED
         elif is_mark(kind) and kind <= kinds.FINAL:
-            if kind == kinds.QUOTE and _is_single(pretokens, pretoken):
-                kind = _single_quote_role(pretokens, pretoken, single_is_open)
+            if kind == kinds.QUOTE and _is_single(pretokens, place):
+                kind = _single_quote_role(pretokens, place, single_is_open)
                 single_is_open = kind == kinds.OPENER or (single_is_open and kind != kinds.CLOSER)
             elif kind == kinds.QUOTE:
-                kind = _quote_role(pretokens, pretoken, double_is_open)
+                kind = _quote_role(pretokens, place, double_is_open)
                 double_is_open = kind == kinds.OPENER
             elif kind == kinds.STOP:
-                kind = stop_role(pretokens, pretoken, uses_capitals)
+                kind = stop_role(pretokens, place, uses_capitals)
             else:
-                kind = _joining_role(pretokens, pretoken, kind)
+                kind = _joining_role(pretokens, place, kind)
             if kind in (kinds.EXCLAMATION, kinds.ELLIPSIS) and _goes_on(
-                pretokens, pretoken, uses_capitals
+                pretokens, place, uses_capitals
             ):
                 kind = kinds.PAUSE
-            pretokens.kinds[pretoken], begins = kind, begins or is_stop(kind)
-            mark_trailers(pretokens, pretoken)
-        if pretokens.gaps[pretoken] == kinds.PARAGRAPH:
+            pretokens.kinds[place], begins = kind, begins or is_stop(kind)
+            mark_trailers(pretokens, place)
+        if pretokens.gaps[place] == kinds.PARAGRAPH:
             begins, uses_capitals, single_is_open, double_is_open = True, True, False, False
 
 
 @helper
-def _goes_on(pretokens: Pretokens, pretoken: int, uses_capitals: bool) -> bool:
+def _goes_on(pretokens: Pretokens, mark: int, uses_capitals: bool) -> bool:
     """As in "Oh! he said", or after [...] or (?)."""
     is_aside = (
-        kind_before(pretokens, pretoken) == kinds.OPENER
-        and kind_after(pretokens, pretoken) == kinds.CLOSER
+        kind_before(pretokens, mark) == kinds.OPENER and kind_after(pretokens, mark) == kinds.CLOSER
     )
-    return is_aside or (uses_capitals and is_lower(next_kind(pretokens, pretoken)))
+    return is_aside or (uses_capitals and is_lower(next_kind(pretokens, mark)))
 
 
 @helper
-def _is_single(pretokens: Pretokens, pretoken: int) -> bool:
+def _is_single(pretokens: Pretokens, mark: int) -> bool:
     return (
-        length_of(pretokens, pretoken) == 1
-        and plain(first_character(pretokens, pretoken)) == _APOSTROPHE
+        length_of(pretokens, mark) == 1 and plain(first_character(pretokens, mark)) == _APOSTROPHE
     )
 
 
@@ -115,41 +113,41 @@ def _ends_word(kind: int) -> bool:
 
 
 @helper
-def _single_quote_role(pretokens: Pretokens, pretoken: int, is_open: bool) -> int:
-    before, after = kind_before(pretokens, pretoken), kind_after(pretokens, pretoken)
-    if begins_clitic(pretokens, pretoken):
-        pretokens.kinds[pretoken + 1] = kinds.CLITIC
+def _single_quote_role(pretokens: Pretokens, mark: int, is_open: bool) -> int:
+    before, after = kind_before(pretokens, mark), kind_after(pretokens, mark)
+    if begins_clitic(pretokens, mark):
+        pretokens.kinds[mark + 1] = kinds.CLITIC
         return kinds.INNER_APOSTROPHE
     if (_ends_word(before) or before == kinds.ADDRESS) and is_alphanumeric(after):
         return kinds.INNER_APOSTROPHE
     if is_letters(before) and not is_open:
         return kinds.LAST_APOSTROPHE
-    is_curled = first_character(pretokens, pretoken) == _CURLED
+    is_curled = first_character(pretokens, mark) == _CURLED
     if after == kinds.SMALL_NUMBER or (is_curled and is_letters(after)):
         return kinds.PREFIX
-    return _quote_role(pretokens, pretoken, is_open)
+    return _quote_role(pretokens, mark, is_open)
 
 
 @helper
-def _quote_role(pretokens: Pretokens, pretoken: int, is_open: bool) -> int:
+def _quote_role(pretokens: Pretokens, mark: int, is_open: bool) -> int:
     """Languages differ in which way a quotation mark faces, but not in the side that it touches."""
-    before, after = kind_before(pretokens, pretoken), kind_after(pretokens, pretoken)
+    before, after = kind_before(pretokens, mark), kind_after(pretokens, mark)
     may_open = before in (kinds.BLANK, kinds.OPENER, kinds.DASH)
     may_close = after in (kinds.BLANK, kinds.CLOSER, kinds.COMMA) or is_stop(after)
     if may_open != may_close:
         return kinds.OPENER if may_open else kinds.CLOSER
-    char = first_character(pretokens, pretoken)
-    if length_of(pretokens, pretoken) == 1 and char in (_DOUBLE_QUOTE, _APOSTROPHE):
+    char = first_character(pretokens, mark)
+    if length_of(pretokens, mark) == 1 and char in (_DOUBLE_QUOTE, _APOSTROPHE):
         return kinds.CLOSER if is_open else kinds.OPENER
     return kinds.OPENER if is_among(char, _OPENING_QUOTES) else kinds.CLOSER
 
 
 @helper
-def _joining_role(pretokens: Pretokens, pretoken: int, kind: int) -> int:
-    before, after = kind_before(pretokens, pretoken), kind_after(pretokens, pretoken)
-    if not (_ends_word(before) and is_alphanumeric(after)) or length_of(pretokens, pretoken) > 1:
+def _joining_role(pretokens: Pretokens, mark: int, kind: int) -> int:
+    before, after = kind_before(pretokens, mark), kind_after(pretokens, mark)
+    if not (_ends_word(before) and is_alphanumeric(after)) or length_of(pretokens, mark) > 1:
         return kind
-    char = plain(first_character(pretokens, pretoken))
+    char = plain(first_character(pretokens, mark))
     if char == _HYPHEN:
         return kinds.INNER_HYPHEN
     joins_numbers = (
@@ -160,16 +158,15 @@ def _joining_role(pretokens: Pretokens, pretoken: int, kind: int) -> int:
 
 
 @helper
-def stop_role(pretokens: Pretokens, pretoken: int, uses_capitals: bool) -> int:
+def stop_role(pretokens: Pretokens, stop: int, uses_capitals: bool) -> int:
     """`uses_capitals` says that the sentence so far began with one."""
-    before, after = kind_before(pretokens, pretoken), kind_after(pretokens, pretoken)
-    following = next_kind(pretokens, pretoken)
-    if following == kinds.STOP and not is_alphanumeric(kind_after(pretokens, pretoken + 1)):
+    before, after = kind_before(pretokens, stop), kind_after(pretokens, stop)
+    following = next_kind(pretokens, stop)
+    if following == kinds.STOP and not is_alphanumeric(kind_after(pretokens, stop + 1)):
         return kinds.SPACED_DOT
-    if pretoken and pretokens.kinds[pretoken - 1] == kinds.SPACED_DOT:
+    if stop and pretokens.kinds[stop - 1] == kinds.SPACED_DOT:
         is_fourth = (
-            pretoken > 2
-            and pretokens.kinds[pretoken - 2] == pretokens.kinds[pretoken - 3] == kinds.SPACED_DOT
+            stop > 2 and pretokens.kinds[stop - 2] == pretokens.kinds[stop - 3] == kinds.SPACED_DOT
         )
         # The pronoun I has its capital anyway.
         return (
@@ -181,80 +178,70 @@ def stop_role(pretokens: Pretokens, pretoken: int, uses_capitals: bool) -> int:
         )
     if not is_alphanumeric(before):
         return kinds.PREFIX if before == kinds.BLANK and is_number(after) else kinds.STOP
-    if _follows_title(pretokens, pretoken):
-        is_alone = is_among(pretokens.keys[pretoken - 1], RANKS) and _precedes_starter(
-            pretokens, pretoken
-        )
+    if _follows_title(pretokens, stop):
+        is_alone = is_among(pretokens.keys[stop - 1], RANKS) and _precedes_starter(pretokens, stop)
         return kinds.ABBREVIATION_STOP if is_alone else kinds.TITLE_STOP
     if is_alphanumeric(after):
-        return _touching_role(pretokens, pretoken)
+        return _touching_role(pretokens, stop)
     goes_on = after in (kinds.COMMA, kinds.COLON) or (uses_capitals and is_lower(following))
-    if _follows_abbreviation(pretokens, pretoken):
+    if _follows_abbreviation(pretokens, stop):
         is_name = (
-            pretoken > 1
-            and pretokens.kinds[pretoken - 2] == kinds.TITLE_STOP
-            and before == kinds.INITIAL
+            stop > 1 and pretokens.kinds[stop - 2] == kinds.TITLE_STOP and before == kinds.INITIAL
         )
         is_title = goes_on or is_name or following in (kinds.SMALL_NUMBER, kinds.OPENER)
         return kinds.TITLE_STOP if is_title else kinds.ABBREVIATION_STOP
-    if _follows_item_number(pretokens, pretoken):
+    if _follows_item_number(pretokens, stop):
         return kinds.LABEL
-    length = length_of(pretokens, pretoken - 1)
+    length = length_of(pretokens, stop - 1)
     if goes_on and length <= LONGEST_ABBREVIATION:
-        follows_number = pretoken > 1 and is_number(pretokens.kinds[pretoken - 2])
+        follows_number = stop > 1 and is_number(pretokens.kinds[stop - 2])
         is_unit = follows_number and before == kinds.LOWER and length <= LONGEST_UNIT
         return kinds.TITLE_STOP if is_unit else kinds.WEAK_STOP
-    if before == following == kinds.CAPITALISED and _is_in_series(pretokens, pretoken):
+    if before == following == kinds.CAPITALISED and _is_in_series(pretokens, stop):
         return kinds.SERIES_STOP
     is_numbering = is_letters(before) and length <= LONGEST_NUMBERING and is_number(following)
     return kinds.NUMBERING_STOP if is_numbering else kinds.STOP
 
 
 @helper
-def _touching_role(pretokens: Pretokens, pretoken: int) -> int:
+def _touching_role(pretokens: Pretokens, stop: int) -> int:
     """For a stop with letters or digits on both sides."""
-    before, after = pretokens.kinds[pretoken - 1], pretokens.kinds[pretoken + 1]
+    before, after = pretokens.kinds[stop - 1], pretokens.kinds[stop + 1]
     if after == kinds.CAPITALISED or (after == kinds.INITIAL and before == kinds.LOWER):
         return (
-            kinds.ABBREVIATION_STOP
-            if _follows_abbreviation(pretokens, pretoken)
-            else kinds.TIGHT_STOP
+            kinds.ABBREVIATION_STOP if _follows_abbreviation(pretokens, stop) else kinds.TIGHT_STOP
         )
-    if is_among(pretokens.keys[pretoken - 1], ABBREVIATIONS):
+    if is_among(pretokens.keys[stop - 1], ABBREVIATIONS):
         return kinds.TITLE_STOP
-    following = next_kind(pretokens, pretoken + 1)
-    is_last = pretokens.gaps[pretoken + 1] != kinds.NO_GAP and (
+    following = next_kind(pretokens, stop + 1)
+    is_last = pretokens.gaps[stop + 1] != kinds.NO_GAP and (
         following == kinds.BLANK or is_upper(following)
     )
-    follows_word = before == kinds.LOWER and length_of(pretokens, pretoken - 1) > LONGEST_NUMBERING
+    follows_word = before == kinds.LOWER and length_of(pretokens, stop - 1) > LONGEST_NUMBERING
     return kinds.STOP if follows_word and is_number(after) and is_last else kinds.INNER_STOP
 
 
 @helper
-def _follows_title(pretokens: Pretokens, pretoken: int) -> bool:
-    if kind_before(pretokens, pretoken - 1) != kinds.INNER_STOP:
+def _follows_title(pretokens: Pretokens, stop: int) -> bool:
+    if kind_before(pretokens, stop - 1) != kinds.INNER_STOP:
         is_version = (
-            length_of(pretokens, pretoken - 1) == 1
-            and kind_after(pretokens, pretoken) != kinds.BLANK
+            length_of(pretokens, stop - 1) == 1 and kind_after(pretokens, stop) != kinds.BLANK
         )
-        return is_among(pretokens.keys[pretoken - 1], TITLES) and not is_version
-    is_dotted = pretokens.kinds[pretoken - 3] == pretokens.kinds[pretoken - 1] == kinds.SMALL_LETTER
-    return is_dotted and is_among(first_character(pretokens, pretoken - 3), _LATIN)
+        return is_among(pretokens.keys[stop - 1], TITLES) and not is_version
+    is_dotted = pretokens.kinds[stop - 3] == pretokens.kinds[stop - 1] == kinds.SMALL_LETTER
+    return is_dotted and is_among(first_character(pretokens, stop - 3), _LATIN)
 
 
 @helper
-def _precedes_starter(pretokens: Pretokens, pretoken: int) -> bool:
-    if (
-        not is_upper(next_kind(pretokens, pretoken))
-        or kind_after(pretokens, pretoken + 1) == kinds.STOP
-    ):
+def _precedes_starter(pretokens: Pretokens, stop: int) -> bool:
+    if not is_upper(next_kind(pretokens, stop)) or kind_after(pretokens, stop + 1) == kinds.STOP:
         return False
-    return is_among(pretokens.keys[pretoken + 1], SENTENCE_STARTERS)
+    return is_among(pretokens.keys[stop + 1], SENTENCE_STARTERS)
 
 
 @helper
-def _follows_abbreviation(pretokens: Pretokens, pretoken: int) -> bool:
-    word = pretoken - 1
+def _follows_abbreviation(pretokens: Pretokens, stop: int) -> bool:
+    word = stop - 1
     if not is_letters(pretokens.kinds[word]) or pretokens.kinds[word] == kinds.UNCASED:
         return False
     before = kind_before(pretokens, word)
@@ -268,13 +255,10 @@ def _follows_abbreviation(pretokens: Pretokens, pretoken: int) -> bool:
 
 
 @helper
-def _is_in_series(pretokens: Pretokens, pretoken: int) -> bool:
+def _is_in_series(pretokens: Pretokens, stop: int) -> bool:
     """Whether more short words with stops follow: two of them, or one that ends no sentence."""
-    word, earlier = (
-        pretoken + 1,
-        pretoken > 1 and pretokens.kinds[pretoken - 2] == kinds.SERIES_STOP,
-    )
-    if length_of(pretokens, pretoken - 1) > LONGEST_IN_SERIES:
+    word, earlier = (stop + 1, stop > 1 and pretokens.kinds[stop - 2] == kinds.SERIES_STOP)
+    if length_of(pretokens, stop - 1) > LONGEST_IN_SERIES:
         return False
     if earlier or not _may_be_in_series(pretokens, word):
         return bool(earlier)
@@ -297,9 +281,9 @@ def _may_be_in_series(pretokens: Pretokens, word: int) -> bool:
 
 
 @helper
-def _follows_item_number(pretokens: Pretokens, pretoken: int) -> bool:
+def _follows_item_number(pretokens: Pretokens, stop: int) -> bool:
     """In the middle of a line: a small number after a sentence or a bullet, or 1 after a colon."""
-    number = pretoken - 1
+    number = stop - 1
     if (
         pretokens.kinds[number] != kinds.SMALL_NUMBER
         or not number
@@ -312,49 +296,49 @@ def _follows_item_number(pretokens: Pretokens, pretoken: int) -> bool:
 
 
 @helper
-def mark_trailers(pretokens: Pretokens, pretoken: int) -> None:
+def mark_trailers(pretokens: Pretokens, mark: int) -> None:
     """If a closing mark or a footnote's number begins here, just after a stop, give it its kind."""
-    if not pretoken or pretokens.gaps[pretoken - 1] == kinds.PARAGRAPH:
+    if not mark or pretokens.gaps[mark - 1] == kinds.PARAGRAPH:
         return
-    first, end, previous = pretoken, pretoken, pretokens.kinds[pretoken - 1]
+    first, end, previous = mark, mark, pretokens.kinds[mark - 1]
     trailer = (
         kinds.FINAL_TRAILER if previous in (kinds.FINAL, kinds.FINAL_TRAILER) else kinds.TRAILER
     )
-    if pretokens.kinds[pretoken] == kinds.STOP and is_letters(previous):
+    if pretokens.kinds[mark] == kinds.STOP and is_letters(previous):
         first, end = (
-            pretoken + 1,
-            pretoken + 1 + is_number(kind_after(pretokens, pretoken)),
+            mark + 1,
+            mark + 1 + is_number(kind_after(pretokens, mark)),
         )  # It fell.12 Then
     elif is_stop(previous) or previous in (trailer, kinds.ELLIPSIS, kinds.ABBREVIATION_STOP):
-        end = _trailer_end(pretokens, pretoken)
+        end = _trailer_end(pretokens, mark)
     for place in range(first, end):
         pretokens.kinds[place], pretokens.keys[place] = trailer, SEED
 
 
 @helper
-def _trailer_end(pretokens: Pretokens, pretoken: int) -> int:
-    char = first_character(pretokens, pretoken)
-    if pretokens.kinds[pretoken] == kinds.CLOSER:
-        return pretoken + 1
-    touches = pretokens.gaps[pretoken - 1] == kinds.NO_GAP
-    is_number_near = pretokens.gaps[pretoken - 1] == kinds.SPACE and not is_letters(
-        kind_after(pretokens, pretoken)
+def _trailer_end(pretokens: Pretokens, mark: int) -> int:
+    char = first_character(pretokens, mark)
+    if pretokens.kinds[mark] == kinds.CLOSER:
+        return mark + 1
+    touches = pretokens.gaps[mark - 1] == kinds.NO_GAP
+    is_number_near = pretokens.gaps[mark - 1] == kinds.SPACE and not is_letters(
+        kind_after(pretokens, mark)
     )
     if char == _OPEN and (touches or is_number_near):
-        return _footnote_end(pretokens, pretoken)
+        return _footnote_end(pretokens, mark)
     if not touches:
-        return pretoken
-    if pretokens.kinds[pretoken] == kinds.COMMA and pretokens.gaps[pretoken] == kinds.NO_GAP:
-        char = first_character(pretokens, pretoken + 1)  # Between two footnotes.
-    return pretoken + (is_superscript(char) or is_among(char, _EMPHASIS))
+        return mark
+    if pretokens.kinds[mark] == kinds.COMMA and pretokens.gaps[mark] == kinds.NO_GAP:
+        char = first_character(pretokens, mark + 1)  # Between two footnotes.
+    return mark + (is_superscript(char) or is_among(char, _EMPHASIS))
 
 
 @helper
-def _footnote_end(pretokens: Pretokens, pretoken: int) -> int:
-    """Past [12] or [3, 4] or [note 1], or else `pretoken`."""
-    for place in range(pretoken + 1, min(pretoken + LONGEST_FOOTNOTE, len(pretokens.kinds))):
+def _footnote_end(pretokens: Pretokens, mark: int) -> int:
+    """Past [12] or [3, 4] or [note 1], or else `mark`."""
+    for place in range(mark + 1, min(mark + LONGEST_FOOTNOTE, len(pretokens.kinds))):
         if pretokens.gaps[place - 1] == kinds.PARAGRAPH or is_upper(pretokens.kinds[place]):
             break
         if first_character(pretokens, place) == _CLOSE:
             return place + 1
-    return pretoken
+    return mark

@@ -71,5 +71,5 @@ def frame(words: Collection[str]) -> Sample:
     marked += ["-"] * ("-" in words) * (len(words) // WORDS_PER_HYPHEN)
     rows = np.random.default_rng(0).choice(np.array(plain, object), (len(marked), 5))
     rows[:, 1], rows[:, -1] = marked, "."
-    own = Strings.of(rows.ravel().tolist())
-    return Sample(own, np.arange(0, len(own) + 1, 5), Strings.of(["X"] * len(own)), 1.0)
+    framed = Strings.of(rows.ravel().tolist())
+    return Sample(framed, np.arange(0, len(framed) + 1, 5), Strings.of(["X"] * len(framed)), 1.0)

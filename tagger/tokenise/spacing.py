@@ -45,7 +45,7 @@ def spaced_twice(words: Strings, bounds: Ints) -> tuple[Tokens, Ints]:
     spaced[lasts] = ~matching(_UNSPACED)[order[lasts]]
     joined = matching(_CLITIC)[order]
     joined[doubled[:-1]] = False
-    # A sentence with no stop at its end was probably a line of its own.
+    # A sentence with no stop at its end was probably a whole line.
     is_stop, is_closer = matching(rf".*{_STOP}")[order], matching(r"\W")[order]
     paragraphs = np.ones(len(lasts), bool)
     paragraphs[1::2] = ~(is_stop | (is_closer & np.roll(is_stop, 1)))[lasts[::2]]

@@ -40,9 +40,9 @@ from tests.tokenise.corpora import cut
     ],
 )
 def test_sentences(english, sentences):
-    text = "".join(own + (" " if own[-1] == "." else "\n") for own in sentences)
+    text = "".join(sentence + (" " if sentence[-1] == "." else "\n") for sentence in sentences)
     found = english.tag_text(text)
-    assert [text[own[0].start : own[-1].end] for own in found] == sentences
+    assert [text[sentence[0].start : sentence[-1].end] for sentence in found] == sentences
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_words(english, text, expected):
 def test_no_word_beside_a_clitic_keeps_it_on_its_host(english, host, clitic, before, after):
     start = len(before + host)
     found = english.tag_text(before + host + clitic + after)
-    assert (start, start + len(clitic)) in [token[2:4] for own in found for token in own]
+    assert (start, start + len(clitic)) in [token[2:4] for sentence in found for token in sentence]
 
 
 @pytest.mark.parametrize("pronoun", "I you He she it We they who that There THEY".split())

@@ -143,7 +143,9 @@ def test_extending_equals_training_on_both(tmp_path, sample):
     assert packed(tagger.Tagger.train(sample).extend(more, weight=1, new_tags=True)) == packed(
         tagger.Tagger.train(sample + more)
     )
-    files = [write_conllu(tmp_path / f"{n}.conllu", *own) for n, own in enumerate([FRENCH, GERMAN])]
+    files = [
+        write_conllu(tmp_path / f"{n}.conllu", *item) for n, item in enumerate([FRENCH, GERMAN])
+    ]
     tagger.train(files[0]).save(tmp_path / "m")
     assert packed(tagger.load(tmp_path / "m").extend(files[1], weight=1, new_tags=True)) == packed(
         tagger.train(files)
@@ -155,7 +157,7 @@ def test_details_never_reach_the_file(tmp_path):
     sentence += "www.secret.org/X|./PUNCT"
     model = tagger.train(write_conllu(tmp_path / "c.conllu", sentence))
     stored = b"".join(
-        decompressed(own) if name.endswith("zst") else own for name, own in packed(model).items()
+        decompressed(item) if name.endswith("zst") else item for name, item in packed(model).items()
     )
     assert b"Ask" in stored
     assert b"secret" not in stored
