@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from scripts.open_text import books
 from tagger.corpora.reading import TaggedSentence
-from tagger.tokenise.clitics import FUSED
 
 # Spelt with no apostrophe, these are no words.
 UNMARKED = {
@@ -20,7 +19,6 @@ UNMARKED = {
     "m": "i",
 }
 CONTRACTIONS = [
-    *FUSED,
     *(f"{host} {clitic}" for clitic, hosts in UNMARKED.items() for host in hosts.split()),
     *("lem me", "gim me", "out ta", "lot ta", "a lot", "y' all", "d' you", "d' ye"),
     # A word processor takes the apostrophe for a quotation mark, and turns it round.
@@ -51,7 +49,7 @@ LEAST_ODDS = 60  # Few writers leave the apostrophe out, so the contraction must
 
 
 def contractions(collections: Mapping[str, list[TaggedSentence]]) -> list[str]:
-    """In the form that `Expander` takes."""
+    """Beyond those of every English model, in the form that `Expander` takes."""
     return [*CONTRACTIONS, *_look_alikes(collections)]
 
 

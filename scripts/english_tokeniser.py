@@ -18,11 +18,13 @@ from tagger.model.settings import Pruning
 from tagger.runtime.arrays import offsets
 from tagger.tagsets import UPOS
 from tagger.text.batching import split
+from tagger.text.english import english_words
 from tagger.text.strings import Strings
 from tagger.text.tokens import Tokens
 from tagger.tokenise import model
 from tagger.tokenise.boundary_classifier import Thresholds
 from tagger.tokenise.training import BoundaryCounter
+from tagger.tokenise.word_lists import WordLists
 
 # Tuned on EWT dev and GUM dev, for a small file and few candidates.
 SETTINGS = replace(
@@ -51,9 +53,8 @@ def english_counter(collections: Mapping[str, list[TaggedSentence]]) -> Boundary
     dictionary = _dictionary(chain.from_iterable(collections.values()))
     gold = _with_words_as_typed(_without(held_out, _gold_paragraphs()))
     templates = _without(held_out, Augmenter([*chain.from_iterable(gold)], dictionary).paragraphs())
-    counter = BoundaryCounter(
-        settings=SETTINGS, thresholds=THRESHOLDS, contractions=contractions(collections)
-    )
+    lists = WordLists(english_words(), {"contractions": contractions(collections)})
+    counter = BoundaryCounter(settings=SETTINGS, thresholds=THRESHOLDS, lists=lists)
     _count(counter, gold + templates)
     return counter
 

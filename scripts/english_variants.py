@@ -9,7 +9,7 @@ from scripts import wordnet
 from scripts.older_english import IRREGULAR
 from tagger.corpora.reading import TaggedSentence
 from tagger.model.states import Tag
-from tagger.tokenise.clitics import in_each_case
+from tagger.tokenise.word_lists import in_each_case
 
 CONTRACTED_SENTENCES, SENTENCES_WITH_HANDLES, SENTENCES_WITH_THOU = 1_000, 600, 300
 BORROWED_COUNT, RAREST_BORROWED = 4.0, 0.05

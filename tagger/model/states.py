@@ -10,14 +10,12 @@ import numpy as np
 
 from tagger.runtime.arrays import Flags, Ints
 from tagger.runtime.kernels import helper
+from tagger.text.english import english_words
 
 type Tag = tuple[str, ...]  # A name in each of some layers.
 
 CLEARS, SETS, KEEPS = 0, 1, 2  # What a word with a tag does to the bit.
-AUXILIARIES = frozenset(
-    """do does did can ca could may might must shall should will wo would 'll 'd
-    dost doth didst canst couldst mayest mayst shalt shouldst wilt wouldst""".split()
-)
+AUXILIARIES = frozenset(english_words()["auxiliaries"])
 AUXILIARY_TAGS = frozenset(["MD", "VBD", "VBP", "VBZ"])
 IMPERATIVE_DO = ("VB", "AUX")  # As in "Do not stir".
 AWAITED_TAGS = frozenset(["VB", "VBD", "VBN", "VBP", "VBZ"])

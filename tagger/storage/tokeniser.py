@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -18,29 +19,33 @@ from tagger.tokenise.model import TABLES_VERSION, TokeniserModel, model_of
 from tagger.tokenise.multiword import Expander, Expansion
 from tagger.tokenise.tokeniser import Tokeniser
 from tagger.tokenise.training import BoundaryCounter
+from tagger.tokenise.word_lists import WordLists, english_lists
 from tagger.tokenise.word_statistics import WordStatistics
 
 LARGEST_FACTOR = 1e8  # A few of them are multiplied, in 32 bits.
+_ENTRY = re.compile(r"[\w'‘-]+(?: [\w']+)*(?:\|\w+)?")
 
 
 def pack(tokeniser: Tokeniser, level: int) -> Members:
-    stage, statistics, classifier, expander = tokeniser.model
+    model = tokeniser.model
+    stage, classifier = model.stage, model.classifier
     if stage is None:
         return {"cutting.json": json.dumps({"is_learnt": False}).encode()}
     arrays = {
-        "habits": statistics.statistics,
+        "habits": model.statistics.statistics,
         "cases": classifier.cases,
         "clues": classifier.features.keys,
         "factors": classifier.factors,
     }
-    expansions = json.dumps([[count, *words] for words, count in expander.counts.items()])
+    expansions = json.dumps([[count, *words] for words, count in model.expander.counts.items()])
     header = {
         "is_learnt": True,
         "leanings": classifier.thresholds,
         "tables_version": TABLES_VERSION,
+        "word_lists": model.lists.entries,
     }
     return {
-        "cutting.json": json.dumps(header | {"contractions": expander.contractions}).encode(),
+        "cutting.json": json.dumps(header).encode(),
         "expansions.zst": compressed(expansions.encode(), level),
         **stages.pack(stage, level),
         **{
@@ -65,20 +70,18 @@ def unpack(members: Members) -> Tokeniser:
     ):
         raise ValueError("its settings for cutting text are wrong")
     expansions = _checked_expansions(json.loads(decompressed(members["expansions.zst"])))
-    contractions = header.get("contractions", [])
-    if not all(re.fullmatch(r"[\w'‘-]+(?: [\w']+)*(?:\|\w+)?", entry) for entry in contractions):
-        raise ValueError("its contractions are wrong")
-    expander = Expander(expansions, contractions)
+    lists = _checked_lists(header)
     if header["tables_version"] == TABLES_VERSION:
-        model = TokeniserModel(stage, *_first_pass(members, stage, thresholds), expander)
+        tables = _first_pass(members, stage, thresholds)
+        model = TokeniserModel(stage, *tables, Expander(expansions, lists), lists)
     else:
-        model = model_of(stage, expander, thresholds)
+        model = model_of(stage, expansions, lists, thresholds)
     return Tokeniser(lambda: model)
 
 
 def from_format_1(counts: Counts) -> Tokeniser:
     """Its tokeniser followed conventions that were read off these counts."""
-    return BoundaryCounter().tokeniser(counts)
+    return BoundaryCounter(lists=english_lists()).tokeniser(counts)
 
 
 def _first_pass(
@@ -105,3 +108,12 @@ def _checked_expansions(rows: list[list[Any]]) -> dict[Expansion, float]:
         if not (are_words and len(words) > 2 and 0 < count < np.inf):
             raise ValueError("its multiword tokens are wrong")
     return {tuple(words): float(count) for count, *words in rows}
+
+
+def _checked_lists(header: dict[str, Any]) -> WordLists:
+    """An older file was trained with the English lists, and holds only its further contractions."""
+    stored = dict(header.get("word_lists", english_lists().entries))
+    lists = WordLists(stored, {"contractions": header.get("contractions", [])})
+    if not all(map(_ENTRY.fullmatch, chain.from_iterable(lists.entries.values()))):
+        raise ValueError("its word lists are wrong")
+    return lists

@@ -13,6 +13,7 @@ from tagger.tokenise import kinds
 from tagger.tokenise.lines import mark_layout
 from tagger.tokenise.pretokens import Pretokens, find_pretokens
 from tagger.tokenise.punctuation import assign_roles
+from tagger.tokenise.word_lists import ListedWords
 from tagger.tokenise.word_statistics import NO_STATISTICS, WordStatistics
 
 _GAPS = Strings.of(["", " ", "\n", "\n\n"])  # [gap]
@@ -26,9 +27,9 @@ class Aligned(NamedTuple):
     multiword: list[tuple[str, int, int]]  # Such tokens, each with the bounds of its words.
 
 
-def align(tokens: Tokens) -> Aligned:
+def align(tokens: Tokens, listed: ListedWords) -> Aligned:
     """Tokens that meet inside a pre-token count as the words of one token."""
-    pretokens, word_ends = _running_text(tokens)
+    pretokens, word_ends = _running_text(tokens, listed)
     done = np.searchsorted(
         word_ends, pretokens.ends, side="right"
     )  # [pre-token] Words that have ended.
@@ -60,7 +61,7 @@ def align(tokens: Tokens) -> Aligned:
     return Aligned(pretokens, labels, places, words, [*zip(texts.tolist(), *bounds, strict=True)])
 
 
-def _running_text(tokens: Tokens) -> tuple[Pretokens, Ints]:
+def _running_text(tokens: Tokens, listed: ListedWords) -> tuple[Pretokens, Ints]:
     """Also returns where each word's token ends."""
     spans, is_last = tokens.spans, np.append(~tokens.joined[1:], True)
     written = Strings(spans.chars, spans.starts, np.where(is_last, spans.ends, spans.starts))
@@ -68,13 +69,13 @@ def _running_text(tokens: Tokens) -> tuple[Pretokens, Ints]:
     gaps[tokens.bounds[:-1][tokens.paragraphs] - 1] = kinds.PARAGRAPH
     after = _GAPS[gaps]
     pretokens = find_pretokens(code_points(interleave([written, after])))
-    _refine(pretokens, NO_STATISTICS)
+    _refine(pretokens, NO_STATISTICS, listed)
     ends = np.cumsum(written.lengths + after.lengths) - after.lengths
     return pretokens, ends[is_last][np.cumsum(is_last) - is_last]
 
 
 @kernel
-def _refine(pretokens: Pretokens, statistics: WordStatistics) -> None:
+def _refine(pretokens: Pretokens, statistics: WordStatistics, listed: ListedWords) -> None:
     """The gaps and the kinds, as the first pass refines them."""
     mark_layout(pretokens, statistics)
-    assign_roles(pretokens)
+    assign_roles(pretokens, listed)

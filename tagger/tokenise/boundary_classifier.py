@@ -327,7 +327,7 @@ def usual_label(left: int, right: int, spaced: bool, inside: bool) -> int:
     """What a pre-token of the kind `left` ends. `inside` says that it does not begin its token."""
     if not spaced and _binds(left, right):
         return kinds.NOTHING
-    if left == kinds.FUSED or (left == kinds.CLITIC and inside):
+    if left == kinds.CLITIC and inside:
         return kinds.TOKEN + kinds.SEVERAL
     if right in _NEVER_FIRST:
         return kinds.TOKEN

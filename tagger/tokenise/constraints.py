@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.runtime.arrays import Bytes, Flags, Ints, frozen
-from tagger.runtime.hashing import MISSING, SEED, Index, build_index, find, home_of, mix
+from tagger.runtime.hashing import MISSING, SEED, Index, build_index, find, hash_text, home_of, mix
 from tagger.runtime.kernels import helper, kernel
-from tagger.text.characters import code_points
+from tagger.text.characters import code_points, lower_case
 from tagger.tokenise import kinds
-from tagger.tokenise.clitics import has_host, letter_before
 from tagger.tokenise.kinds import (
     LABELS,
     NOTHING,
@@ -27,8 +26,16 @@ from tagger.tokenise.kinds import (
     is_stop,
     plain,
 )
-from tagger.tokenise.pretokens import Pretokens, find_pretokens, kind_after, kind_before
-from tagger.tokenise.word_statistics import WordStatistics
+from tagger.tokenise.pretokens import (
+    Pretokens,
+    find_pretokens,
+    first_character,
+    kind_after,
+    kind_before,
+    letter_before,
+)
+from tagger.tokenise.word_lists import AFTER_D, BEFORE_D, BEFORE_M, CLITIC, ListedWords, is_listed
+from tagger.tokenise.word_statistics import NAME, WordStatistics, usage_of
 
 ANY_LABEL = (1 << LABELS) - 1
 _JOINS = 1 << NOTHING
@@ -37,7 +44,8 @@ _ENDS_WORDS = 1 << TOKEN + SEVERAL | 1 << SENTENCE + SEVERAL
 _NOT_WORDS = ANY_LABEL - _ENDS_WORDS
 _GOES_ON = ANY_LABEL - (1 << SENTENCE | 1 << SENTENCE + SEVERAL)
 _INNER = (kinds.INNER_APOSTROPHE, kinds.INNER_HYPHEN, kinds.INNER_MARK, kinds.INNER_STOP)
-_S = ord("s")
+_D, _M, _S = map(ord, "dms")
+_S_KEY = hash_text("s")
 
 
 def _nearest(allowed: int, label: int) -> int:
@@ -64,6 +72,7 @@ NEAREST = frozen(
 def constrain(
     pretokens: Pretokens,
     statistics: WordStatistics,
+    listed: ListedWords,
     splits_clitics: bool,
     contractions: WholeWords,
     whole_words: WholeWords,
@@ -73,7 +82,7 @@ def constrain(
     allowed[:] = ANY_LABEL
     for place in range(len(allowed)):
         if splits_clitics:
-            _split_clitic(pretokens, statistics, contractions, place, allowed)
+            _split_clitic(pretokens, statistics, listed, contractions, place, allowed)
         if pretokens.kinds[place] >= kinds.BULLET:
             _keep_in_sentence(pretokens, place, allowed)
     if len(whole_words.are_words):
@@ -115,6 +124,7 @@ def _follows_sentence(pretokens: Pretokens, place: int) -> bool:
 def _split_clitic(
     pretokens: Pretokens,
     statistics: WordStatistics,
+    listed: ListedWords,
     contractions: WholeWords,
     place: int,
     allowed: Bytes,
@@ -123,13 +133,14 @@ def _split_clitic(
     kind = pretokens.kinds[place]
     if kind == kinds.CLITIC:
         first = place - 1 - (kind_before(pretokens, place - 1) != kinds.BLANK)
-        if has_host(pretokens, statistics, first, place):
+        if _has_host(pretokens, statistics, listed, first, place):
             _join_words(pretokens, first, place, allowed)
         else:
             allowed[first:place] = _JOINS
             _narrow(allowed, place, _NOT_WORDS)
     elif kind == kinds.LAST_APOSTROPHE and letter_before(pretokens, place) == _S:
-        _join_words(pretokens, place - 1, place, allowed)  # The possessive of a plural.
+        if is_listed(listed, _S_KEY, CLITIC):  # The possessive of a plural.
+            _join_words(pretokens, place - 1, place, allowed)
     else:
         last = longest_match(pretokens, contractions, place)
         if last >= place and _stands_apart(pretokens, place, last):
@@ -138,6 +149,20 @@ def _split_clitic(
             _join_words(pretokens, place, last, allowed)
             if place:
                 _narrow(allowed, place - 1, _ENDS_TOKEN)
+
+
+@helper
+def _has_host(
+    pretokens: Pretokens, statistics: WordStatistics, listed: ListedWords, host: int, clitic: int
+) -> bool:
+    """Any word may have most clitics, but only some may have 'd or 'm."""
+    key, letter = pretokens.keys[host], lower_case(first_character(pretokens, clitic))
+    if letter != _D:
+        return letter != _M or is_listed(listed, key, BEFORE_M)
+    is_spaced = pretokens.gaps[clitic] == kinds.SPACE
+    if is_spaced and is_listed(listed, pretokens.keys[clitic + 1], AFTER_D):
+        return True
+    return is_listed(listed, key, BEFORE_D) or usage_of(statistics, key) == NAME
 
 
 @helper
@@ -231,7 +256,7 @@ def _opening(pretokens: Pretokens, place: int, spaced: bool) -> np.uint64:
 @helper
 def _with_pretoken(key: int, pretokens: Pretokens, place: int) -> int:
     kind = pretokens.kinds[place]
-    if is_letters(kind) or kind in (kinds.CLITIC, kinds.FUSED):
+    if is_letters(kind) or kind == kinds.CLITIC:
         return mix(key, pretokens.keys[place])
     is_exact = is_number(kind)
     for char in pretokens.chars[pretokens.starts[place] : pretokens.ends[place]]:

@@ -5,18 +5,12 @@ import numpy as np
 from tagger.runtime.arrays import ByteMatrix, Chars, Float32Matrix, IntMatrix, Ints
 from tagger.runtime.kernels import kernel
 from tagger.tokenise import kinds
-from tagger.tokenise.boundary_classifier import (
-    BoundaryClassifier,
-    Predictions,
-    classify,
-    splits_clitics,
-)
+from tagger.tokenise.boundary_classifier import Predictions, classify, splits_clitics
 from tagger.tokenise.constraints import NO_WORDS, WholeWords, constrain
 from tagger.tokenise.lines import drop_breaks, drop_escapes, mark_layout
-from tagger.tokenise.model import TokeniserModel
+from tagger.tokenise.model import Tables, TokeniserModel
 from tagger.tokenise.pretokens import Pretokens, scan
 from tagger.tokenise.punctuation import assign_roles
-from tagger.tokenise.word_statistics import WordStatistics
 
 # A kernel cannot allocate, so it is given these rows, each as long as the text.
 _STARTS, _ENDS, _KEYS, _AMBIGUOUS = range(4)
@@ -38,19 +32,9 @@ def first_pass(
     size, places, dropped = len(chars) + 1, None, 0
     ints, codes = np.empty((4, size), np.int64), np.empty((5, size), np.uint8)
     shares = np.empty((size, kinds.LABELS), np.float32)
-    statistics, classifier, listed = model.statistics, model.classifier, model.expander.listed
     while True:
         result = _first_pass(
-            chars,
-            statistics,
-            classifier,
-            listed,
-            whole_words,
-            by_line,
-            dropped,
-            ints,
-            codes,
-            shares,
+            chars, model.tables, whole_words, by_line, dropped, ints, codes, shares
         )
         if result >= 0:
             break
@@ -75,9 +59,7 @@ def first_pass(
 @kernel
 def _first_pass(
     chars: Chars,
-    statistics: WordStatistics,
-    classifier: BoundaryClassifier,
-    contractions: WholeWords,
+    tables: Tables,
     whole_words: WholeWords,
     by_line: bool,
     dropped: int,
@@ -90,6 +72,7 @@ def _first_pass(
     If there is something to drop that comes later than `dropped`, it marks the characters instead,
     and returns minus what they are.
     """
+    statistics, classifier, listed, contractions = tables
     if dropped < _ESCAPES and drop_escapes(chars, codes[_DROPPED]):
         return -_ESCAPES
     starts, ends, keys = ints[_STARTS], ints[_ENDS], ints[_KEYS]
@@ -104,7 +87,8 @@ def _first_pass(
     elif dropped < _BREAKS and drop_breaks(pretokens, statistics, codes[_DROPPED]):
         return -_BREAKS
     mark_layout(pretokens, statistics)
-    assign_roles(pretokens)
-    constrain(pretokens, statistics, splits_clitics(classifier), contractions, whole_words, allowed)
+    assign_roles(pretokens, listed)
+    has_clitics = splits_clitics(classifier)
+    constrain(pretokens, statistics, listed, has_clitics, contractions, whole_words, allowed)
     predictions = Predictions(codes[_LABELS], ints[_AMBIGUOUS], shares)
     return classify(pretokens, classifier, statistics, allowed, predictions) * len(shares) + count

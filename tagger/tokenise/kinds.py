@@ -42,7 +42,7 @@ from tagger.text.normalising import BULLETS
     SPACED_DOT,  # . . . but for the last
     TRAILER,  # A closing quote or a footnote's mark, after a stop.
     FINAL_TRAILER,
-    FUSED,  # cannot
+    FUSED,  # Only the counts in older files have it, for words such as "cannot".
     WHOLE_WORD,  # For the classifier: letters that are a word by themselves in the corpus.
 ) = range(46)  # fmt: skip
 KIND_COUNT = WHOLE_WORD + 1

@@ -1,13 +1,19 @@
 """All that a tokeniser has learnt. The counts of the stage and of the expander are its source."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from tagger.model.settings import Pruning, Settings
 from tagger.model.stage import Stage
 from tagger.tokenise.boundary_classifier import BoundaryClassifier, Thresholds, usual_classifier
 from tagger.tokenise.boundary_training import learn_classifier
-from tagger.tokenise.multiword import Expander
+from tagger.tokenise.constraints import WholeWords, whole_words
+from tagger.tokenise.multiword import Expander, Expansion
 from tagger.tokenise.pretokens import pretokens_spelt
+from tagger.tokenise.word_lists import ListedWords, WordLists, english_lists, in_each_case
 from tagger.tokenise.word_statistics import NO_STATISTICS, WordStatistics, learn_statistics
 
 # Raise this with any change to the word statistics or the classifier. Older files rebuild theirs.
@@ -25,22 +31,48 @@ SETTINGS = Settings(
 )
 
 
-class TokeniserModel(NamedTuple):
-    stage: Stage | None  # None if there was no corpus. Then nothing is ever in doubt.
+class Tables(NamedTuple):
+    """All that the first pass reads."""
+
+    statistics: WordStatistics
+    classifier: BoundaryClassifier
+    listed: ListedWords
+    contractions: WholeWords
+
+
+@dataclass(frozen=True)
+class TokeniserModel:
+    stage: (
+        Stage | None
+    )  # The rescoring HMM. With no corpus there is none, and nothing is ambiguous.
     statistics: WordStatistics
     classifier: BoundaryClassifier
     expander: Expander
+    lists: WordLists
+
+    @cached_property
+    def tables(self) -> Tables:
+        entries = self.lists.entries["contractions"]
+        written = (entry.replace(" ", "").replace("|", " ") for entry in entries)
+        spellings = chain.from_iterable(map(in_each_case, written))
+        # A short word in capitals, such as IM, is more often an acronym.
+        listed = whole_words(word for word in spellings if len(word) > 3 or not word.isupper())
+        return Tables(self.statistics, self.classifier, self.lists.index, listed)
 
 
-def model_of(stage: Stage, expander: Expander, thresholds: Thresholds) -> TokeniserModel:
+def model_of(
+    stage: Stage, expansions: Mapping[Expansion, float], lists: WordLists, thresholds: Thresholds
+) -> TokeniserModel:
+    """Work out the word statistics and the classifier from the counts of `stage`."""
     counts = stage.counts()
     vocabulary = pretokens_spelt(counts.words)
-    statistics = WordStatistics(
-        stage.tables.words.vocabulary.words, learn_statistics(counts, vocabulary)
-    )
+    words = stage.tables.words.vocabulary.words
+    statistics = WordStatistics(words, learn_statistics(counts, vocabulary))
     classifier = learn_classifier(counts, vocabulary, statistics, thresholds)
-    return TokeniserModel(stage, statistics, classifier, expander)
+    return TokeniserModel(stage, statistics, classifier, Expander(expansions, lists), lists)
 
 
 def no_model() -> TokeniserModel:
-    return TokeniserModel(None, NO_STATISTICS, usual_classifier(), Expander({}))
+    """Only the default rules, and the English lists."""
+    lists = english_lists()
+    return TokeniserModel(None, NO_STATISTICS, usual_classifier(), Expander({}, lists), lists)

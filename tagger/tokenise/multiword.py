@@ -1,15 +1,15 @@
 """The words of a multiword token: *du* is *de le*, and *don't* is *do n't*."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
-from itertools import chain, takewhile
+from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
 
 from tagger.text.normalising import standard_characters
-from tagger.tokenise.clitics import FUSED, LAST_CLITIC, in_each_case
-from tagger.tokenise.constraints import WholeWords, whole_words
+from tagger.tokenise.word_lists import WordLists
 
 type Expansion = tuple[str, ...]  # A token and then its words, all as `folded` gives them.
 
@@ -35,31 +35,28 @@ def folded(token: str) -> str:
 class Expander:
     """A token that training met goes as it most often did. Another goes by its likeliest rule."""
 
-    def __init__(self, counts: Mapping[Expansion, float], contractions: Iterable[str] = ()) -> None:
-        """`contractions` are split by rule. Each has a space between its words, as in "do nt".
+    def __init__(self, counts: Mapping[Expansion, float], lists: WordLists | None = None) -> None:
+        """The clitics and contractions of `lists` are split whatever `counts` say.
 
-        One that is also a word is split only before the word after its bar, as in "it s|a".
+        A contraction has a space between its words, as in "do nt". One that is also a word is split
+        only before the word after its bar, as in "it s|a".
         """
-        self.counts, self.contractions = dict(sorted(counts.items())), sorted(contractions)
+        self.counts, entries = dict(sorted(counts.items())), (lists or WordLists()).entries
         self._seen = {row[0]: row[1:] for row in sorted(self.counts, key=self.counts.__getitem__)}
-        self._known = _by_token(FUSED) | self._seen | _by_token(self.contractions)
+        listed = (entry.partition("|")[0].split() for entry in entries["contractions"])
+        self._known = self._seen | {"".join(words): tuple(words) for words in listed}
+        # The possessive of a plural is just its apostrophe.
+        clitics = [*map(re.escape, entries["clitics"])] + ["(?<=s)'"] * ("'s" in entries["clitics"])
+        self._last_clitic = re.compile(f"(?<=.)(?:{'|'.join(clitics) or '(?!)'})$").search
         self.words = lru_cache(CACHED_TOKENS)(self._words)
-
-    @cached_property
-    def listed(self) -> WholeWords:
-        """The contractions, as they are written."""
-        written = (entry.replace(" ", "").replace("|", " ") for entry in self.contractions)
-        spellings = chain.from_iterable(map(in_each_case, written))
-        # A short word in capitals, such as IM, is more often an acronym.
-        return whole_words(word for word in spellings if len(word) > 3 or not word.isupper())
 
     def _words(self, token: str) -> tuple[str, ...]:
         """Where the words are written out in the token, they are pieces of it."""
         key = folded(token)
-        words = self._known.get(key) or (None if LAST_CLITIC.search(key) else self._by_rule(key))
+        words = self._known.get(key) or (None if self._last_clitic(key) else self._by_rule(key))
         words = words or (key,)
         # A word may have more than one clitic, as in "shouldn't've".
-        while (clitic := LAST_CLITIC.search(words[0])) and len(words) < MOST_WORDS:
+        while (clitic := self._last_clitic(words[0])) and len(words) < MOST_WORDS:
             words = (words[0][: clitic.start()], clitic[0], *words[1:])
         if len(words) == 1:
             return (token,)
@@ -95,11 +92,6 @@ class Expander:
         return {
             affix: (count / (totals[affix] + 0.5), rule) for affix, (rule, count) in best.items()
         }
-
-
-def _by_token(contractions: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    expansions = (entry.partition("|")[0].split() for entry in contractions)
-    return {"".join(words): tuple(words) for words in expansions}
 
 
 def _affixes(token: str) -> Iterator[tuple[bool, str]]:

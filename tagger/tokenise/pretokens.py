@@ -8,7 +8,7 @@ from tagger.runtime.arrays import Array, Bytes, Chars, Ints, frozen
 from tagger.runtime.hashing import SEED, hash_text, mix
 from tagger.runtime.kernels import helper, kernel
 from tagger.text.addresses import address_at, spells
-from tagger.text.characters import NEWLINE, RETURN, to_text
+from tagger.text.characters import NEWLINE, RETURN, lower_case, to_text
 from tagger.text.strings import Strings
 from tagger.tokenise import kinds
 from tagger.tokenise.kinds import is_alphanumeric, is_letters, is_mark, kind_at, plain
@@ -55,6 +55,18 @@ def length_of(pretokens: Pretokens, place: int) -> int:
 @helper
 def first_character(pretokens: Pretokens, place: int) -> int:
     return int(pretokens.chars[pretokens.starts[place]])
+
+
+@helper
+def letter_before(pretokens: Pretokens, place: int) -> int:
+    """The character before a pre-token, in lower case."""
+    return lower_case(pretokens.chars[pretokens.starts[place] - 1])
+
+
+@helper
+def is_sign(pretokens: Pretokens, place: int, char: int) -> bool:
+    """Whether a pre-token is just this character, or a variant of it."""
+    return length_of(pretokens, place) == 1 and plain(first_character(pretokens, place)) == char
 
 
 @helper
@@ -317,7 +329,7 @@ def _spelt_end(chars: Chars, kind: int, start: int, end: int) -> int:
     """The end of those of a pre-token's characters that a model sees."""
     if kind in (kinds.ADDRESS, kinds.EMOJI, kinds.TRAILER, kinds.FINAL_TRAILER):
         return start
-    if is_mark(kind) and kind != kinds.FUSED:
+    if is_mark(kind):
         return min(end, start + (1 if chars[start] == _AMPERSAND else LONGEST_MARK))
     return end
 
@@ -328,6 +340,10 @@ def _plain_key(chars: Chars, start: int, end: int) -> int:
     for position in range(start, end):
         key = mix(key, plain(chars[position]))
     return key
+
+
+def sign_of(kind: int) -> str:
+    return chr(FIRST_KIND_SIGN + kind)
 
 
 def spell(pretokens: Pretokens, chosen: Ints) -> str:

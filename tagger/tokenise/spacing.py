@@ -6,15 +6,16 @@ import numpy as np
 import regex
 
 from tagger.runtime.arrays import Flags, Ints, offsets, ranges
+from tagger.text.english import english_words
 from tagger.text.normalising import EMAIL, URL
 from tagger.text.strings import Strings
 from tagger.text.tokens import Tokens
-from tagger.tokenise.clitics import CLITICS
 
 EXAMPLES = {URL: "www.example.com", EMAIL: "name@example.com"}
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}ー\u3001-\u303f\uff01-\uff20]"
-_CLITIC = f"(?i:nt|{'|'.join(CLITICS)})"  # Corpora of web text have n't with no apostrophe.
+# Corpora of web text have n't with no apostrophe.
+_CLITIC = f"(?i:nt|{'|'.join(english_words()['clitics'])})"
 _STOP = r"[.!?;\u037e।؟。！？]+"
 # A word touches the one before it, or the one after: always, or in some of its uses.
 _ALWAYS_BEFORE = rf"{_STOP}|[,:%)\]}}”»'،]+|{_CLITIC}|{_UNSPACED}.*"

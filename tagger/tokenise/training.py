@@ -19,11 +19,12 @@ from tagger.tokenise.aligning import Aligned, align
 from tagger.tokenise.boundary_classifier import THRESHOLDS, Thresholds
 from tagger.tokenise.kinds import GIVEN, PLACES, pretoken_tag, word_class
 from tagger.tokenise.model import SETTINGS, TokeniserModel, model_of, no_model
-from tagger.tokenise.multiword import Expander, Expansion, folded
+from tagger.tokenise.multiword import Expansion, folded
 from tagger.tokenise.pretokens import spell
 from tagger.tokenise.sampling import Sample, frame, sample_from
 from tagger.tokenise.spacing import spaced_twice
 from tagger.tokenise.tokeniser import Tokeniser
+from tagger.tokenise.word_lists import WordLists, english_lists
 
 
 class BoundaryCounter:
@@ -34,17 +35,20 @@ class BoundaryCounter:
         resumed: Tokeniser | None = None,
         settings: Settings = SETTINGS,
         thresholds: Thresholds = THRESHOLDS,
-        contractions: Collection[str] = (),
+        lists: WordLists | None = None,
     ) -> None:
-        """A `resumed` tokeniser gives its counts, and keeps all its other arguments."""
+        """A `resumed` tokeniser gives its counts, and keeps its settings and thresholds.
+
+        The model gets `lists` if they are given, and otherwise those that suit its corpus.
+        """
         self._pretokens, self._settings, self._thresholds = TagCounter(GIVEN), settings, thresholds
         self._expansions: defaultdict[Expansion, float] = defaultdict(float)
-        self._contractions = contractions
+        self._lists, self._are_given = lists or english_lists(), lists is not None
         if resumed and resumed.model.stage:
             stage, model = resumed.model.stage, resumed.model
             self._pretokens.add_counts(stage.counts())
             self._expansions.update(model.expander.counts)
-            self._contractions = model.expander.contractions
+            self._lists = WordLists(self._lists.entries, model.lists.entries)
             self._settings, self._thresholds = stage.settings, model.classifier.thresholds
 
     def add(
@@ -56,7 +60,7 @@ class BoundaryCounter:
         if tokens is None or (tokens.spaced.all() and not tokens.joined.any()):
             tokens, order = spaced_twice(normalised(words.terminated(), bounds), bounds)
             tags, weight = tags[order], weight / 2
-        aligned = align(tokens)
+        aligned = align(tokens, self._lists.index)
         if len(aligned.labels):
             self._count_pretokens(aligned, tags, weight)
             self._count_expansions(aligned, tokens.words, weight)
@@ -64,14 +68,16 @@ class BoundaryCounter:
     def tokeniser(self, counts: Counts | None = None) -> Tokeniser:
         """If no sentences were added, it learns from `counts`, which are those of a tagger."""
         if counts is not None and not self._pretokens:
-            return Tokeniser(lambda: _model_from(sample_from(counts)))
+            lists = self._lists if self._are_given else None
+            return Tokeniser(lambda: _model_from(sample_from(counts), lists))
         return Tokeniser(self.model)
 
     def model(self) -> TokeniserModel:
         if not self._pretokens:
             return no_model()
-        stage = Stage.of(self._pretokens.counts(), self._settings)
-        return model_of(stage, Expander(self._expansions, self._contractions), self._thresholds)
+        counts = self._pretokens.counts()
+        lists = self._lists if self._are_given else self._lists.for_corpus(counts)
+        return model_of(Stage.of(counts, self._settings), self._expansions, lists, self._thresholds)
 
     def _count_pretokens(self, aligned: Aligned, tags: Strings, weight: float) -> None:
         pretokens, (names, numbers) = aligned.pretokens, tags.distinct()
@@ -103,10 +109,11 @@ class BoundaryCounter:
 
 def tokeniser_for(words: Collection[str]) -> Tokeniser:
     """One that cuts text into the words of a dictionary, as far as a list of them shows how."""
-    return Tokeniser(partial(_model_from, frame(words))).keeping_whole(words)
+    # A list of words does not show how common each is, and so does not show its language.
+    return Tokeniser(partial(_model_from, frame(words), english_lists())).keeping_whole(words)
 
 
-def _model_from(sample: Sample) -> TokeniserModel:
-    counter = BoundaryCounter()
+def _model_from(sample: Sample, lists: WordLists | None) -> TokeniserModel:
+    counter = BoundaryCounter(lists=lists)
     counter.add(sample.words, sample.bounds, sample.tags, None, sample.weight)
     return counter.model()
