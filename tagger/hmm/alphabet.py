@@ -33,7 +33,7 @@ class Alphabet:
         if isinstance(items, np.ndarray):
             if items.ndim == 2 and items.shape[1] == 1:  # A column, as hmmlearn has it.
                 items = items[:, 0]
-            if self._are_own_numbers(items):
+            if self._needs_no_lookup(items):
                 return frozen(items, np.int32)
             items = items.tolist()
         items = items if isinstance(items, Sequence) else list(items)
@@ -67,7 +67,7 @@ class Alphabet:
         )
         return plain if self._are_numbers else list(map(self.labels.__getitem__, plain))
 
-    def _are_own_numbers(self, items: Any) -> bool:
+    def _needs_no_lookup(self, items: Any) -> bool:
         is_plain = type(items) is np.ndarray and items.ndim == 1 and items.dtype.kind in "iu"
         if not (is_plain and self._are_numbers):
             return False

@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.hmm.forward_backward import Posteriors, forward_backward, run_length
+from tagger.hmm.forward_backward import forward_backward
 from tagger.hmm.iteration import Fit, OnIteration, ShardMap, iterate
-from tagger.hmm.parameters import UNKNOWN, Parameters
-from tagger.hmm.sequences import Sequences
+from tagger.hmm.parameters import UNKNOWN, Parameters, prefetch_row
+from tagger.hmm.sequences import Packed, Sequences
 from tagger.runtime.arrays import FloatMatrix, Floats, Int32s, Ints, frozen, normalise
 from tagger.runtime.kernels import kernel
+
+# A batch has enough sequences for BLAS, and few enough steps for the processor's cache.
+BATCH_CELLS, FEWEST_BATCH_STEPS = 150_000, 3_000
 
 
 class Statistics(NamedTuple):
@@ -31,6 +34,7 @@ def baum_welch(
     smoothing: float,
     report: OnIteration | None,
 ) -> Fit[Parameters]:
+    """Expectation-maximisation from `model`. The other parameters are those of `HMM.fit`."""
     return iterate(
         model,
         shards,
@@ -43,13 +47,14 @@ def baum_welch(
 
 
 def expect(model: Parameters, sequences: Sequences) -> Statistics:
-    """The E-step."""
-    total, (start, transitions, emissions) = 0.0, (np.zeros(own.shape) for own in model)
-    for run, (log_likelihood, gamma, xi_sum) in _posteriors(model, sequences):
+    """The E-step: the counts that `model` expects of one shard."""
+    total, (start, transitions, emissions) = 0.0, (np.zeros(table.shape) for table in model)
+    for batch in _batches(model, sequences):
+        log_likelihood, gamma, xi_sum = forward_backward(model, batch)
         total += log_likelihood
-        start += gamma[run.starts()].sum(axis=0)
+        start += gamma[: batch.times[1]].sum(axis=0)
         transitions += xi_sum
-        _add_rows(emissions, run.symbols, gamma)
+        _add_rows(emissions, batch.symbols, gamma)
     return Statistics(total, start, transitions, emissions)
 
 
@@ -69,18 +74,25 @@ def maximise(model: Parameters, counts: Statistics, smoothing: float = 0.0) -> P
 
 def likeliest_states(model: Parameters, sequences: Sequences) -> Ints:
     """The state with the highest posterior at each step."""
-    runs = _posteriors(model, sequences)
-    return np.concatenate([own.gamma.argmax(axis=1).astype(np.int16) for _, own in runs])
+    parts = []
+    for batch in _batches(model, sequences):
+        states = np.empty(len(batch.places), np.int16)
+        states[batch.places] = forward_backward(model, batch).gamma.argmax(axis=1)
+        parts.append(states)
+    return np.concatenate(parts)
 
 
-def _posteriors(model: Parameters, sequences: Sequences) -> Iterator[tuple[Sequences, Posteriors]]:
-    for run in sequences.split(len(sequences.symbols) // run_length(model)):
-        yield run, forward_backward(model, run)
+def _batches(model: Parameters, sequences: Sequences) -> Iterator[Packed]:
+    steps = max(BATCH_CELLS // len(model.start), FEWEST_BATCH_STEPS)
+    parts = sequences.split(len(sequences.symbols) // steps)
+    return (part.packed() for part in parts if len(part.symbols))
 
 
 @kernel
 def _add_rows(table: FloatMatrix, indices: Int32s, rows: FloatMatrix) -> None:
     """`np.add.at(table, indices, rows)`, at a tenth of its cost."""
     for t in range(len(indices)):
-        for j in range(table.shape[1]):
-            table[indices[t], j] += rows[t, j]
+        prefetch_row(table, indices, t)
+        sums, row = table[indices[t]], rows[t]
+        for j in range(len(row)):
+            sums[j] += row[j]

@@ -1,4 +1,4 @@
-"""Forward and backward in logarithms: slower than scaling, but no state is ever too faint."""
+"""Forward and backward in logarithms: slower than scaling, but no state is ever too unlikely."""
 
 import math
 from typing import NamedTuple
@@ -7,12 +7,12 @@ import numpy as np
 
 from tagger.errors import ImpossibleSequenceError
 from tagger.hmm.parameters import Parameters, log
+from tagger.hmm.semirings import sum_product
 from tagger.hmm.sequences import Sequences
 from tagger.runtime.arrays import FloatMatrix, Floats
 from tagger.runtime.kernels import helper, kernel
-from tagger.runtime.products import sum_product
 
-FAINT = 1e-100  # A product of three numbers above this does not underflow.
+TINY = 1e-100  # A product of three numbers above this does not underflow.
 XI_CELLS = 1_000_000  # How much of ξ is in memory at once, when only its sum is wanted.
 
 
@@ -52,7 +52,7 @@ def posterior_sums(model: Parameters, sequences: Sequences) -> tuple[float, Floa
     """The fields of `forward_backward.Posteriors`."""
     total, gammas, xi_sum = 0.0, [], np.zeros_like(model.transitions)
     for number in range(len(sequences.bounds) - 1):
-        sequence = sequences.run(number, number + 1)
+        sequence = sequences.between(number, number + 1)
         likelihoods = model.likelihoods(sequence)
         alpha, beta = forward(model, likelihoods), backward(model, likelihoods)
         require_possible(alpha.rows, f" of sequence {sequence.first_number}")
@@ -95,10 +95,10 @@ def _propagate(
     logs: FloatMatrix,
     rows: FloatMatrix,
     shifts: Floats,
-    room: FloatMatrix,
+    scratch: FloatMatrix,
 ) -> None:
     """rows[t, j] = log Σᵢ exp(rows[t - 1, i] + logs[t - 1, i] - shifts[t]) · moves[i, j]"""
-    states, leaving, weights = len(moves), room[0], room[1]
+    states, leaving, weights = len(moves), scratch[0], scratch[1]
     for t in range(1, len(rows)):
         peak = -math.inf
         for i in range(states):
@@ -108,8 +108,8 @@ def _propagate(
             leaving[i] = rows[t - 1, i] + logs[t - 1, i] - shifts[t]
             weights[i] = math.exp(leaving[i])
         sum_product(weights, moves, rows[t])
-        for j in range(states):  # A faint sum may have lost terms, so it is taken again.
-            is_sound = rows[t, j] > FAINT
+        for j in range(states):  # A tiny sum may have lost terms, so it is taken again.
+            is_sound = rows[t, j] > TINY
             rows[t, j] = math.log(rows[t, j]) if is_sound else _log_dot(leaving, log_into[j])
 
 

@@ -11,13 +11,13 @@ import numpy as np
 from tagger.drawing.cells import Cells
 from tagger.drawing.trellis import Reading, Step, Trellis
 from tagger.errors import ImpossibleSequenceError, ModelError, TaggerError
-from tagger.hmm import logarithmic, sampling, tables
+from tagger.hmm import logarithmic, tables
 from tagger.hmm.baum_welch import baum_welch
 from tagger.hmm.forward_backward import forward_backward, log_likelihood
 from tagger.hmm.iteration import Fit, OnIteration, placed
-from tagger.hmm.parameters import UNKNOWN, Parameters, log
+from tagger.hmm.parameters import UNKNOWN, Parameters, log, sample
 from tagger.hmm.ranking import check_count
-from tagger.hmm.sequences import Sequences
+from tagger.hmm.sequences import Packed, Sequences
 from tagger.hmm.viterbi import best_paths, viterbi_cells
 from tagger.runtime.arrays import Floats
 from tagger.runtime.files import PathLike, write_text
@@ -136,7 +136,7 @@ class HMM:
 
     def posteriors(self, observations: Observations) -> Floats:
         """[time, state] P(state at t | all the observations)"""
-        sequence = Sequences.one(self._symbols.encode(observations))
+        sequence = Packed.one(self._symbols.encode(observations))
         return forward_backward(self._parameters, sequence).gamma
 
     def filter(self, observations: Observations) -> Floats:
@@ -237,7 +237,7 @@ class HMM:
 
     def sample(self, length: int, *, seed: Seed = None) -> Sample:
         """A path of `length` states drawn from the model, and what it emitted."""
-        states, symbols = sampling.sample(self._parameters, length, np.random.default_rng(seed))
+        states, symbols = sample(self._parameters, length, np.random.default_rng(seed))
         return Sample(self._states.decode(states), self._symbols.decode(symbols))
 
     # Files
@@ -295,10 +295,10 @@ class HMM:
         if len(labels) != len(lengths):
             raise TaggerError(f"{len(lengths)} sequences, but labels for {len(labels)}")
         pairs = zip(labels, lengths, strict=True)
-        states, own = self._states.encode_all(
+        states, label_bounds = self._states.encode_all(
             [None] * n if row is None else row for row, n in pairs
         )
-        for number in np.flatnonzero(own != bounds)[:1]:
+        for number in np.flatnonzero(label_bounds != bounds)[:1]:
             raise TaggerError(f"sequence {number - 1} and its labels differ in length")
         return Sequences(symbols, bounds, states)
 

@@ -1,7 +1,7 @@
 """The paths through any trellis in order of probability, given its best paths.
 
 Read from its end, every path is an earlier one up to some time, then one detour, then the best
-way back to the start. So each path found offers its own detours, and a heap picks the cheapest.
+way back to the start. So each path found offers further detours, and a heap picks the cheapest.
 """
 
 import heapq
@@ -18,7 +18,7 @@ from tagger.runtime.arrays import Floats, Ints
 
 class Detours(NamedTuple):
     times: Ints
-    nodes: Ints  # Taken at that time, in place of the path's own.
+    nodes: Ints  # Taken at that time, in place of the path's node.
     losses: Floats  # In log-probability.
 
 

@@ -73,7 +73,7 @@ def _rows(table: Any) -> Sequence[Any]:
 
 def _keys(tables: Iterable[Any]) -> list[Any]:
     """Those of the tables that are dictionaries, in order of appearance."""
-    return [*dict.fromkeys(key for own in tables if isinstance(own, Mapping) for key in own)]
+    return [*dict.fromkeys(key for table in tables if isinstance(table, Mapping) for key in table)]
 
 
 def _in_order(name: str, table: Any, labels: list[Any], absent: Any) -> Any:

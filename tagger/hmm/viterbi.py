@@ -7,9 +7,9 @@ import numpy as np
 from tagger.hmm.logarithmic import require_possible
 from tagger.hmm.parameters import Parameters
 from tagger.hmm.ranking import Detours, ranked_paths
+from tagger.hmm.semirings import max_sum
 from tagger.runtime.arrays import FloatMatrix, Floats, Int32s
 from tagger.runtime.kernels import kernel, select
-from tagger.runtime.products import max_sum
 
 
 @kernel
@@ -47,7 +47,7 @@ def viterbi_cells(logs: Parameters, symbols: Int32s) -> Floats:
 
 
 def best_paths(logs: Parameters, symbols: Int32s, limit: int) -> Iterator[tuple[Int32s, float]]:
-    """Paths with their joint log-probability, best first."""
+    """Up to `limit` paths [t] with their joint log-probability, best first."""
     delta, into = viterbi_cells(logs, symbols), logs.transitions.T.copy()
 
     def best_path_to(time: int, state: int) -> Int32s:

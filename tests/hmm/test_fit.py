@@ -4,6 +4,9 @@ from hypothesis import given
 from numpy.testing import assert_allclose, assert_array_equal
 
 from tagger import HMM, TaggerError
+from tagger.hmm.baum_welch import expect, likeliest_states
+from tagger.hmm.sequences import Sequences
+from tagger.runtime.arrays import offsets
 from tests.hmm.oracle import all_paths, cases, marginal, models
 
 
@@ -22,8 +25,8 @@ def test_one_iteration_equals_enumeration(case):
             emitted[:, symbol] += marginal(hmm, paths, time)
     assert_allclose(new.start, marginal(hmm, paths, 0) / sum(paths.values()))
     for name, counts in (("transitions", moves), ("emissions", emitted)):
-        for row, old, own in zip(getattr(new, name), getattr(hmm, name), counts, strict=True):
-            assert_allclose(row, own / own.sum() if own.any() else old, atol=1e-12)
+        for row, old, expected in zip(getattr(new, name), getattr(hmm, name), counts, strict=True):
+            assert_allclose(row, expected / expected.sum() if expected.any() else old, atol=1e-12)
 
 
 @given(models())
@@ -35,7 +38,7 @@ def test_likelihood_never_falls_and_zeros_stay(hmm):
     assert_allclose(result.model.emissions.sum(axis=1), 1)
 
 
-@pytest.mark.parametrize("states", [2, 45])  # Narrower than a strip of columns, and wider.
+@pytest.mark.parametrize("states", [2, 45])  # Stepped by the kernel alone, and through BLAS.
 def test_agrees_with_hmmlearn(states):
     from scripts.benchmark.general_hmm import as_hmmlearn
 
@@ -89,6 +92,26 @@ def test_a_state_that_all_but_vanished_is_still_counted():
     assert result.log_likelihoods == [pytest.approx(hmm.log_likelihood(seen))]
     assert_allclose(result.model.start, [0, 1])
     assert_allclose(result.model.emissions[1], [500 / 501, 1 / 501])
+
+
+def test_stepping_sequences_together_equals_taking_them_one_by_one():
+    hmm, random = HMM.random(45, 8), np.random.default_rng(0)
+    lengths = random.integers(0, 30, 300)
+    symbols = random.integers(8, size=lengths.sum(), dtype=np.int32)
+    labels = np.where(random.random(len(symbols)) < 0.1, symbols, np.int32(-1))
+    model, together = hmm._parameters, Sequences(symbols, offsets(lengths), labels)
+    apart = [together.between(number, number + 1) for number in np.flatnonzero(lengths)]
+    sums = map(sum, zip(*(expect(model, one) for one in apart), strict=True))
+    for counts, total in zip(expect(model, together), sums, strict=True):
+        assert_allclose(counts, total)
+    paths = [likeliest_states(model, one) for one in apart]
+    assert_array_equal(likeliest_states(model, together), np.concatenate(paths))
+
+
+def test_the_logarithmic_fallback_keeps_each_sequence_in_its_place():
+    hmm = HMM([0.5, 0.5], np.eye(2), [[1, 0], [0.01, 0.99]])
+    sequences = Sequences(np.array([0] * 503 + [1], np.int32), np.array([0, 3, 504]))
+    assert likeliest_states(hmm._parameters, sequences).tolist() == [0] * 3 + [1] * 501
 
 
 def test_the_impossible_sequence_is_named_among_many():

@@ -53,7 +53,7 @@ def test_best_paths_equal_enumeration(case):
     assert hmm.viterbi(seen) == found[0]
 
 
-@pytest.mark.parametrize("states", [2, 7, 45])
+@pytest.mark.parametrize("states", [2, 7, 8, 9, 45])
 def test_agrees_with_hmmlearn(states):
     from scripts.benchmark.general_hmm import as_hmmlearn
 
