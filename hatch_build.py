@@ -12,8 +12,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 class CompileKernels(BuildHookInterface):  # type: ignore[misc]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         sys.path.insert(0, self.root)
-        from tagger.runtime.compiling import write_all
-        from tagger.runtime.machine_code import PACKAGED
+        from tagger.runtime.machine_code import PACKAGED, write_all
 
         if version == "editable":
             write_all(PACKAGED)

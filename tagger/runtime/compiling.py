@@ -1,50 +1,26 @@
 """Running the compiler: for a whole wheel, or for the kernels that a process finds missing.
 
-It gets processes of its own, so that its settings never reach a user's own numba code.
+It runs in separate processes, so that its settings never reach a user's numba code.
 """
 
 import os
-import re
 import subprocess
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
 from tagger.errors import TaggerError
-from tagger.runtime import machine_code
 from tagger.runtime.threads import interrupted, job_count
 
 MOST_PROCESSES = 4
-PATIENCE = 0.1  # Seconds between looks for an interrupt.
-
-
-def all_kernels() -> list[str]:
-    root = machine_code.PACKAGE.parent
-    return [
-        f"{'.'.join(path.relative_to(root).with_suffix('').parts)}:{name}"
-        for path in sorted(machine_code.PACKAGE.rglob("*.py"))
-        for name in re.findall(r"^@kernel\ndef (\w+)", path.read_text("utf-8"), re.MULTILINE)
-    ]
-
-
-def write_all(folder: Path) -> None:
-    """Leave in `folder` the machine code of every kernel, and no other."""
-    found = {name: machine_code.find(name) for name in all_kernels()}
-    made = compile_kernels([name for name in found if not found[name]], machine_code.processor())
-    folder.mkdir(parents=True, exist_ok=True)
-    for old in folder.glob("*.bin"):
-        old.unlink()
-    for name, code in found.items():
-        path = folder / machine_code.file_name(name)
-        path.write_bytes(machine_code.with_checksum(code or made[name]))
+POLL_SECONDS = 0.1  # How often to check for an interrupt.
 
 
 def compile_kernels(names: Sequence[str], processor: str) -> dict[str, bytes]:
-    from concurrent.futures import ThreadPoolExecutor
-
-    groups = _shares(names, min(job_count(None), MOST_PROCESSES))
+    """The machine code of each `module:kernel`, for the processor that LLVM knows by this name."""
+    groups = _groups(names, min(job_count(None), MOST_PROCESSES))
     # It takes our path as it is. While pip builds, `site` would drop an installed checkout.
     command = [sys.executable, "-P", "-S", "-m", "tagger.runtime.compiler"]
     settings = {name: value for name, value in os.environ.items() if "NUMBA_" not in name} | {
@@ -57,7 +33,7 @@ def compile_kernels(names: Sequence[str], processor: str) -> dict[str, bytes]:
         "NUMBA_LOOP_VECTORIZE": "0",
     }
     start = partial(subprocess.Popen, env=settings, stdin=DEVNULL, stdout=PIPE, stderr=PIPE)
-    processes = [start([*command, *own]) for own in groups]
+    processes = [start([*command, *group]) for group in groups]
     with ThreadPoolExecutor(MOST_PROCESSES) as readers:
         try:
             outputs = list(readers.map(_output, processes))
@@ -71,18 +47,19 @@ def compile_kernels(names: Sequence[str], processor: str) -> dict[str, bytes]:
     }
 
 
-def _shares(names: Sequence[str], processes: int) -> list[list[str]]:
-    """The tagger's own kernels are half the work. They share helpers, so one process takes them."""
-    own = [name for name in names if name.startswith(("tagger.decode.", "tagger.model."))]
-    rest, others = [name for name in names if name not in own], processes - bool(own)
-    shares = [own, *(rest[first::others] for first in range(others))] if others else [own + rest]
-    return list(filter(None, shares))
+def _groups(names: Sequence[str], processes: int) -> list[list[str]]:
+    """The decoder's kernels are half the work. They share helpers, so one process takes them."""
+    decoding = [name for name in names if name.startswith(("tagger.decode.", "tagger.model."))]
+    rest, others = [name for name in names if name not in decoding], processes - bool(decoding)
+    if not others:
+        return [decoding + rest]
+    return list(filter(None, [decoding, *(rest[first::others] for first in range(others))]))
 
 
 def _output(process: subprocess.Popen[bytes]) -> str:
     while not interrupted.is_set():
         try:
-            output, errors = process.communicate(timeout=PATIENCE)
+            output, errors = process.communicate(timeout=POLL_SECONDS)
         except subprocess.TimeoutExpired:
             continue
         if process.returncode:

@@ -82,9 +82,9 @@ def remove_partials(paths: Iterable[Path]) -> None:
 
 def descriptor_of(path: PathLike) -> int | None:
     """The open stream that a name stands for: /dev/fd/3, a link to it, or where output goes."""
-    if own := identity(path):
+    if wanted := identity(path):
         for stream in (sys.stdout, sys.stderr):
-            if identity(stream) == own:
+            if identity(stream) == wanted:
                 return stream.fileno()
     name, seen = os.fspath(path), set()
     while name not in seen:

@@ -31,13 +31,13 @@ class Manifest:
 
     def __init__(self, name: str) -> None:
         self._name, self._marks = name, cache(self._read)
-        # A folder's own comes first, and then those of the folders above it.
-        self._round = cache(
-            lambda folder: [(own, self._marks(own)) for own in (folder, *folder.parents)]
+        # A folder's marks come first, and then those of the folders above it.
+        self._lineage = cache(
+            lambda folder: [(home, self._marks(home)) for home in (folder, *folder.parents)]
         )
 
     def get(self, file: Path) -> str | None:
-        for folder, marks in self._round(file.parent):
+        for folder, marks in self._lineage(file.parent):
             if marks and (key := os.path.relpath(file, folder)) in marks:
                 return marks[key]
         return None
@@ -68,9 +68,9 @@ def is_output(file: Path, earlier: Manifest | None = None) -> bool:
     Standard output that adds to a file with text in it is for `check_output` to refuse.
     """
     with suppress(OSError):
-        if own := identity(file):
-            if own == identity(sys.stderr) or (
-                own == identity(sys.stdout) and not file.stat().st_size
+        if found := identity(file):
+            if found == identity(sys.stderr) or (
+                found == identity(sys.stdout) and not file.stat().st_size
             ):
                 return True
             mark = earlier.get(file) if earlier else None
@@ -89,7 +89,7 @@ def check_output(output: Path | None, inputs: Iterable[Input], *, prints: bool =
 
 def check_folder(folder: Path) -> None:
     """That outputs can be put in it, once it has been made."""
-    nearest = next(own for own in (folder, *folder.absolute().parents) if os.path.lexists(own))
+    nearest = next(filter(os.path.lexists, (folder, *folder.absolute().parents)))
     if not stat.S_ISDIR(nearest.stat().st_mode):
         raise TaggerError(f"{nearest} is a file, so -o cannot be the folder {folder}")
 

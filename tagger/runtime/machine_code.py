@@ -1,7 +1,7 @@
 """Finding a kernel's machine code, checking it and loading it; or, failing that, having it made.
 
 The build puts it in the package. A file is named for all that went into it, so edited source or
-an older processor finds no file, and it begins with its own checksum.
+an older processor finds no file, and it begins with a checksum of the code.
 """
 
 import ctypes
@@ -16,12 +16,19 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+lazy from platformdirs import user_cache_path
+
+lazy from tagger.runtime.compiling import compile_kernels
+lazy from tagger.runtime.files import write_bytes
+lazy from tagger.runtime.threads import interrupted
+
 PACKAGE = Path(__file__).parents[1]
 PACKAGED = PACKAGE / "runtime" / "compiled"
-ENTRY, ABORT = "tagger_kernel", "tagger_abort"
+ABORT = "tagger_abort"  # Begins the name of each function that only a failed bounds check calls.
 # What every x86 processor since about 2015 has. Newer instructions would gain only 6%.
 X86_64_V3 = ("avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave")
 CHECKSUM_BYTES = 32
+_ROOT = os.fspath(PACKAGE.parent)
 _COMPILER = "tagger.runtime.compiler.translation"
 _IMPORT = re.compile(r"\nfrom (tagger[\w.]*) import (\([^)]*\)|.*)")
 
@@ -31,27 +38,32 @@ if hasattr(os, "register_at_fork"):  # A child must not inherit a lock that it c
         before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
     )
 _made: dict[str, bytes] = {}
-_loaded: dict[str, Any] = {}  # An engine frees its code when it is itself freed.
+_loaded: set[str] = set()
 
 
 def load(name: str, returns_float: bool, others: Iterable[str]) -> Callable[..., Any]:
     """The kernel `module:name`. If it must be compiled, so are the `others` that must be too."""
     with _lock:
-        llvm = _llvm()
+        llvm, engine = _llvm(), _engine()
         if name not in _loaded:
-            code = find(name) or _compile_now([own for own in others if not find(own)])[name]
-            engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+            code = find(name) or _compile_now([other for other in others if not find(other)])[name]
             for symbol in re.findall(rf"{ABORT}\.\w+".encode(), code):
                 llvm.add_symbol(symbol.decode(), llvm.address_of_symbol("abort"))
             engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             engine.finalize_object()
-            _loaded[name] = engine
+            _loaded.add(name)
         result = ctypes.c_double if returns_float else ctypes.c_int64
         shape = ctypes.PYFUNCTYPE(result, ctypes.py_object, ctypes.py_object)
-        return shape(_loaded[name].get_function_address(ENTRY))
+        return shape(engine.get_function_address(entry_symbol(name)))
+
+
+def entry_symbol(name: str) -> str:
+    """What the linker calls the kernel `module:name`."""
+    return name.replace(":", ".")
 
 
 def find(name: str) -> bytes | None:
+    """A kernel's machine code, if there is any that is up to date and undamaged."""
     folders: list[Callable[[], Path]] = [lambda: PACKAGED, _cache_folder]
     for folder in folders:
         with suppress(OSError):
@@ -61,11 +73,33 @@ def find(name: str) -> bytes | None:
     return _made.get(name)
 
 
+def all_kernels() -> list[str]:
+    """Each kernel of the package, as `module:name`. Nothing is imported to find them."""
+    return [
+        f"{'.'.join(path.relative_to(_ROOT).with_suffix('').parts)}:{name}"
+        for path in sorted(PACKAGE.rglob("*.py"))
+        for name in re.findall(r"^@kernel\ndef (\w+)", path.read_text("utf-8"), re.MULTILINE)
+    ]
+
+
+def write_all(folder: Path) -> None:
+    """Leave in `folder` the machine code of every kernel, and no other."""
+    found = {name: find(name) for name in all_kernels()}
+    made = compile_kernels([name for name in found if not found[name]], processor())
+    folder.mkdir(parents=True, exist_ok=True)
+    for old in folder.glob("*.bin"):
+        old.unlink()
+    for name, code in found.items():
+        path = folder / file_name(name)
+        path.write_bytes(with_checksum(code or made[name]))
+
+
 def with_checksum(code: bytes) -> bytes:
     return hashlib.sha256(code).digest() + code
 
 
 def file_name(name: str) -> str:
+    """It holds a hash of the processor, and of the source that the kernel and compiler import."""
     sources, pending = {}, [name.partition(":")[0], _COMPILER]
     while pending:
         if (module := pending.pop()) not in sources:
@@ -74,7 +108,7 @@ def file_name(name: str) -> str:
     checked = bool(os.environ.get("NUMBA_BOUNDSCHECK"))
     target = _llvm().get_process_triple(), processor(), object.__basicsize__, checked
     digest = hashlib.sha256(repr((target, sorted(sources.items()))).encode()).hexdigest()
-    return f"{name.replace(':', '.')}-{digest[:16]}.bin"
+    return f"{entry_symbol(name)}-{digest[:16]}.bin"
 
 
 @cache
@@ -103,29 +137,38 @@ def _llvm() -> Any:
 
 
 @cache
+def _engine() -> Any:
+    """LLVM's linker and loader. It frees every kernel's code when it is itself freed."""
+    llvm = _llvm()
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+
+
+@cache
 def _source(module: str) -> tuple[str, list[str]]:
     """A checksum of a module of ours, and the names of what it imports from the package."""
-    path = os.path.join(PACKAGE.parent, *module.split("."))
-    if not os.path.isfile(f"{path}.py"):
+    try:
+        with open(f"{_path(module)}.py", "rb") as file:
+            source, imported = file.read(), list[str]()
+    except FileNotFoundError:
         return "", []
-    source, imported = Path(f"{path}.py").read_bytes(), []
     for home, names in _IMPORT.findall(source.decode()):
-        is_package = os.path.isdir(os.path.join(PACKAGE.parent, *home.split(".")))
-        imported += [f"{home}.{own}" for own in re.findall(r"\w+", names)] if is_package else [home]
+        if os.path.isdir(_path(home)):
+            imported += [f"{home}.{name}" for name in re.findall(r"\w+", names)]
+        else:
+            imported.append(home)
     return hashlib.sha256(source).hexdigest(), imported
 
 
-def _cache_folder() -> Path:
-    from platformdirs import user_cache_path
+@cache
+def _path(module: str) -> str:
+    return os.path.join(_ROOT, *module.split("."))
 
+
+def _cache_folder() -> Path:
     return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("hmm-tagger")) / "kernels"
 
 
 def _compile_now(names: Sequence[str]) -> dict[str, bytes]:
-    from tagger.runtime.compiling import compile_kernels
-    from tagger.runtime.files import write_bytes
-    from tagger.runtime.threads import interrupted
-
     if interrupted.is_set():
         raise KeyboardInterrupt
     logging.getLogger("tagger").warning(

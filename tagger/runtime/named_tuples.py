@@ -53,15 +53,17 @@ def for_kernels[Record: tuple[Any, ...]](record: Record) -> Record:
     """A read-only copy, with exactly the annotated types."""
     values = dict(flattened(record))
     arrays = {path: value for path, value in values.items() if isinstance(value, np.ndarray)}
-    for path, room in side_by_side({path: own.nbytes for path, own in arrays.items()}).items():
-        own = room.view(arrays[path].dtype).reshape(arrays[path].shape)
-        own[...] = arrays[path]
-        values[path] = frozen(own)
+    for path, buffer in side_by_side(
+        {path: array.nbytes for path, array in arrays.items()}
+    ).items():
+        copy = buffer.view(arrays[path].dtype).reshape(arrays[path].shape)
+        copy[...] = arrays[path]
+        values[path] = frozen(copy)
     return assembled(type(record), values)
 
 
 def side_by_side(sizes: Mapping[str, int]) -> dict[str, Array]:
-    """Room for arrays of these sizes in bytes, in one block.
+    """Buffers for arrays of these sizes in bytes, in one block.
 
     NumPy asks the system to back a large block with huge pages, and tagging is then a tenth faster.
     """

@@ -8,7 +8,7 @@ import time
 import numpy as np
 import pytest
 
-from tagger.runtime import compiling, machine_code
+from tagger.runtime import machine_code
 from tagger.text.strings import _hash_spans
 from tests.conftest import python
 
@@ -29,9 +29,9 @@ def installed(tmp_path):
         machine_code.PACKAGE, package, ignore=shutil.ignore_patterns("data", "compiled")
     )
     (package / "runtime" / "compiled").mkdir()
-    for name in [
-        own for own in compiling.all_kernels() if own.startswith("tagger.runtime.hashing")
-    ]:
+    for name in machine_code.all_kernels():
+        if not name.startswith("tagger.runtime.hashing"):
+            continue
         machine_code.load(name, False, [name])
         data = machine_code.with_checksum(machine_code.find(name))
         (package / "runtime" / "compiled" / machine_code.file_name(name)).write_bytes(data)

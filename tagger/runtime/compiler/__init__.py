@@ -1,1 +1,1 @@
-"""Kernels to machine code. Only this imports numba, and it runs in a process of its own."""
+"""Kernels to machine code. Only this imports numba, and it runs in a separate process."""

@@ -99,9 +99,9 @@ class _Reader:
         self.require("==", self.field(address, _Array.dimensions), kind.ndim)
         flags = self.field(address, _Array.flags)
         self.require("!=", builder.and_(flags, flags.type(CONTIGUOUS)), 0)
-        own = self.field(address, _Array.dtype)
-        self.require("==", self.field(own, _Dtype.kind), ord(dtype.kind))
-        self.require("==", self.field(own, _Dtype.itemsize), dtype.itemsize)
+        descriptor = self.field(address, _Array.dtype)
+        self.require("==", self.field(descriptor, _Dtype.kind), ord(dtype.kind))
+        self.require("==", self.field(descriptor, _Dtype.itemsize), dtype.itemsize)
         sizes = builder.inttoptr(self.field(address, _Array.shape), WORD.as_pointer())
         shape = [builder.load(builder.gep(sizes, [WORD(axis)])) for axis in range(kind.ndim)]
         strides = [WORD(dtype.itemsize)]

@@ -52,8 +52,8 @@ def _type_of_function(function: kernels.CFunction, _: Any) -> Any:
 
 
 typeof_impl.register(kernels.CFunction)(_type_of_function)
-_ask, _choose, or_zero = intrinsic(_prefetch), intrinsic(_select), intrinsic(_or_zero)
-STAND_INS: dict[Callable[..., Any], Callable[..., Any]] = {
-    kernels.prefetch: lambda *_: lambda array, index: _ask(array, index),
-    kernels.select: lambda *_: lambda test, yes, no: _choose(test, yes, no),
+prefetch, select, or_zero = intrinsic(_prefetch), intrinsic(_select), intrinsic(_or_zero)
+OVERLOADS: dict[Callable[..., Any], Callable[..., Any]] = {
+    kernels.prefetch: lambda *_: lambda array, index: prefetch(array, index),
+    kernels.select: lambda *_: lambda test, yes, no: select(test, yes, no),
 }

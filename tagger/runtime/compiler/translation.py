@@ -9,19 +9,22 @@ import numba
 from numba.extending import overload, register_jitable
 
 from tagger.runtime import kernels, machine_code
-from tagger.runtime.compiler import arguments, intrinsics, strips
+from tagger.runtime.compiler import arguments, intrinsics
 
 # No kernel allocates, so there are no references to count; and none tests for division by zero.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cpython_wrapper": True}
 # What only the code that raises an exception calls. That happens only when bounds are checked.
 RAISING = ("numba_", "NRT_")
-STAND_INS = intrinsics.STAND_INS | strips.STAND_INS
 
-_let_others_run = kernels.CFunction("PyEval_SaveThread", 0)
-_take_the_gil = kernels.CFunction("PyEval_RestoreThread", 1)
+_release_gil = kernels.CFunction("PyEval_SaveThread", 0)
+_acquire_gil = kernels.CFunction("PyEval_RestoreThread", 1)
+
+# numba's first pass would unroll a loop of unknown length, which then vectorises badly.
+llvm.set_option("", "-unroll-runtime=false")
 
 
 def object_code(name: str) -> bytes:
+    """Compile the kernel `module:name`, with the helpers that it calls."""
     module_name, _, attribute = name.partition(":")
     function = getattr(import_module(module_name), attribute).function
     _register(function)
@@ -31,7 +34,7 @@ def object_code(name: str) -> bytes:
     module = llvm.parse_assembly(entry.inspect_llvm())
     for item in (*module.functions, *module.global_variables):
         if item.name == entry.native_name:
-            item.name = machine_code.ENTRY
+            item.name = machine_code.entry_symbol(name)
         elif not item.is_declaration and not item.name.startswith("llvm."):
             item.linkage = "internal"
     machine = machine_code.target_machine()
@@ -46,8 +49,8 @@ def object_code(name: str) -> bytes:
 
 
 def _register(function: Callable[..., Any]) -> None:
-    if function in STAND_INS:
-        overload(function, OPTIONS, strict=False)(STAND_INS[function])
+    if function in intrinsics.OVERLOADS:
+        overload(function, OPTIONS, strict=False)(intrinsics.OVERLOADS[function])
     else:
         register_jitable(**OPTIONS, forceinline=True, no_cfunc_wrapper=True)(function)
 
@@ -61,10 +64,10 @@ def _entry(function: Callable[..., Any]) -> Any:
 
     def entry(given: int, ndarray: int) -> Any:
         values = unpack(given, ndarray)
-        thread = 0 if holds_gil else _let_others_run()
+        thread = 0 if holds_gil else _release_gil()
         answer = function(*values)
         if not holds_gil:
-            _take_the_gil(thread)
+            _acquire_gil(thread)
         return intrinsics.or_zero(answer)
 
     returned = numba.float64 if result is float else numba.int64
