@@ -7,7 +7,7 @@ lazy from tagger.api.training import induce, load, train
 lazy from tagger.corpora.reading import read_corpus
 lazy from tagger.errors import ImpossibleSequenceError, InputError, ModelError, TaggerError
 lazy from tagger.formats.lexicon import read_lexicon
-lazy from tagger.hmm.model import HMM
+lazy from tagger.hmm.hmm import HMM
 lazy from tagger.integrations.pos_tag import pos_tag, pos_tag_sents
 lazy from tagger.model.settings import Pruning, Settings
 

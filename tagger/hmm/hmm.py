@@ -11,7 +11,7 @@ import numpy as np
 from tagger.drawing.cells import Cells
 from tagger.drawing.trellis import Reading, Step, Trellis
 from tagger.errors import ImpossibleSequenceError, ModelError, TaggerError
-from tagger.hmm import logarithmic, tables
+from tagger.hmm import logarithmic, validation
 from tagger.hmm.baum_welch import baum_welch
 from tagger.hmm.forward_backward import forward_backward, log_likelihood
 from tagger.hmm.iteration import Fit, OnIteration, placed
@@ -59,7 +59,7 @@ class HMM:
         states: Iterable[Hashable] | None = None,
         symbols: Iterable[Hashable] | None = None,
     ) -> None:
-        self._parameters, self._states, self._symbols = tables.read(
+        self._parameters, self._states, self._symbols = validation.read(
             start, transitions, emissions, states, symbols
         )
 
@@ -149,7 +149,9 @@ class HMM:
         """The row of `filter` that follows `belief`, which is None before any observation."""
         predicted = self.start
         if belief is not None:
-            predicted = tables.distributions("belief", belief, self.start.shape) @ self.transitions
+            predicted = (
+                validation.distributions("belief", belief, self.start.shape) @ self.transitions
+            )
         weights = predicted * self._likelihoods([observation])[0]
         if not weights.any():
             raise ImpossibleSequenceError(f"no path can emit {observation!r} next")
