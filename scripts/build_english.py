@@ -25,8 +25,9 @@ from tagger.model.stage import Stage
 from tagger.runtime.arrays import offsets, to_bfloat16
 from tagger.storage.file import BUILT_IN, FIRST, SECOND, Model, save_model
 from tagger.text.batching import split
-from tagger.text.normalising import EMOJI, join_tokens, normalised
+from tagger.text.normalising import EMOJI
 from tagger.text.strings import Strings
+from tagger.text.word_types import spellings
 from tagger.training.sentences import batches_of
 from tagger.training.supervised import Learner, count
 
@@ -71,7 +72,7 @@ ZSTANDARD_LEVEL = 19
 
 def with_our_conventions(batch: Batch) -> Batch:
     """Where we keep to the Penn guidelines, as users expect, and EWT or the teacher does not."""
-    words, given = normalised(batch.words.terminated(), batch.bounds), dict(batch.given)
+    words, given = batch.sentences.spellings(), dict(batch.given)
     is_dash = np.any([*map(words.equal_to, (";", ":", "—", "--"))], axis=0)
     is_pause = given[XPOS].equal_to(",")
     is_citation = np.roll(words.equal_to("["), 1) & ~np.roll(batch.flag(batch.firsts), 1)
@@ -101,7 +102,9 @@ def gold_batches() -> Iterator[Batch]:
         lengths = np.diff(batch.bounds)
         words = np.repeat(kept, lengths)
         given = {layer: column[words] for layer, column in batch.given.items()}
-        yield Batch(batch.block, batch.words[words], offsets(lengths[kept]), given)
+        yield Batch.of_words(
+            batch.words[words], offsets(lengths[kept]), block=batch.block, given=given
+        )
 
 
 def open_text() -> dict[str, list[TaggedSentence]]:
@@ -132,7 +135,7 @@ def detailed_sentences(batch: Batch) -> Iterator[TaggedSentence]:
 def count_features(learner: Learner, sentences: list[TaggedSentence]) -> None:
     words, tags = zip(*chain.from_iterable(sentences), strict=True)
     bounds, columns = offsets([*map(len, sentences)]), map(Strings.of, zip(*tags, strict=True))
-    count(learner.details, normalised(join_tokens(words), bounds), bounds, [*columns], 1.0)
+    count(learner.details, Strings.of(spellings(words, bounds)), bounds, [*columns], 1.0)
 
 
 def build(collections: Mapping[str, list[TaggedSentence]]) -> Model:
@@ -152,7 +155,7 @@ def build(collections: Mapping[str, list[TaggedSentence]]) -> Model:
     respelt_sentences = {"variants": variants.respelt_sentences(labelled)}
     for name, sentences in {**collections, **respelt_sentences}.items():
         for batch in map(counted, batches_of(sentences)):
-            words = normalised(batch.words.terminated(), batch.bounds)
+            words = batch.sentences.spellings()
             tags = [*map(batch.given.__getitem__, TAGSETS)]
             count(learner.tags, words, batch.bounds, tags, WEIGHTS[name])
     borrowed = variants.borrowed_tags(labelled)

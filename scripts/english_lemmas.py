@@ -8,6 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
 
+import numpy as np
+
 from scripts import older_english, wordnet
 from scripts.english_auxiliaries import auxiliary_weights
 from scripts.english_dictionary import UNINFLECTED, Dictionary
@@ -18,7 +20,7 @@ from tagger.lemmas.lemmatiser import Lemmatiser
 from tagger.lemmas.tables import HABITUAL_TYPO, tag_keys
 from tagger.model.states import Tag
 from tagger.text.normalising import standard_characters
-from tagger.text.strings import Strings
+from tagger.text.word_types import intern_sentences
 
 COMMON_WORD = 50  # Uses in the open text. A spelling that is this common is a word.
 PLURAL_ONLY = ("NOUN", "NNS Number=Ptan")
@@ -147,7 +149,8 @@ def _correct_regular_forms(counter: LemmaCounter, dictionary: Dictionary) -> Non
     for word_class in ("NOUN", "VERB", "ADJ"):
         wanted, words = dictionary.regular_forms(word_class), dictionary.words[word_class]
         keys = tag_keys([tags[word_class, xpos] for _, xpos in wanted])
-        found = lemmatiser.lemmas(Strings.of([form for form, _ in wanted]), keys).tolist()
+        forms = intern_sentences([[form] for form, _ in wanted])
+        found = lemmatiser.lemmas(forms, np.arange(len(keys)), keys).tolist()
         for ((form, xpos), lemma), given in zip(wanted.items(), found, strict=True):
             is_seen = any((form, word_class, own) in seen for own in (xpos, ""))
             rival = lemma[:-1] if lemma.endswith("e") else f"{lemma}e"

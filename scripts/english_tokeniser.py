@@ -70,11 +70,10 @@ def _dictionary(labelled: Iterable[TaggedSentence]) -> set[str]:
 def _gold_paragraphs() -> list[Paragraph]:
     paragraphs: list[Paragraph] = []
     for batch in tagged_batches(["ewt:train"], "upos"):
-        tokens = batch.tokens
-        assert tokens is not None
-        columns = batch.words, batch.given["upos"], tokens.joined, tokens.spaced
+        firsts_begin = np.isin(batch.bounds[:-1], batch.paragraphs)
+        columns = batch.words, batch.given["upos"], batch.joined, batch.spaced
         words = [*map(Word, *(column.tolist() for column in columns), strict=True)]
-        for sentence, begins in zip(split(words, batch.bounds), tokens.paragraphs, strict=True):
+        for sentence, begins in zip(split(words, batch.bounds), firsts_begin, strict=True):
             if begins:
                 paragraphs.append([])
             paragraphs[-1].append(sentence)

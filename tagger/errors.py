@@ -1,5 +1,7 @@
 """The errors that a user can cause, and mend."""
 
+from tagger import limits
+
 
 class TaggerError(ValueError):
     """The root of them all. Its message is complete without a traceback."""
@@ -11,6 +13,16 @@ class InputError(TaggerError):
     def __init__(self, cause: str, source: str | None = None, line: int | None = None) -> None:
         place = f"{source}, line {line}" if line else source
         super().__init__(f"{place}: {cause}" if place else cause)
+
+
+class OverlongChunkError(InputError):
+    """`start` is its offset in the text that was being tokenised."""
+
+    def __init__(self, start: int) -> None:
+        super().__init__(
+            f"more than {limits.TOKEN_CHARACTERS:,} characters without white space; is this text?"
+        )
+        self.start = start
 
 
 class ModelError(TaggerError):

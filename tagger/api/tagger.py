@@ -1,7 +1,6 @@
 """`Tagger`: it checks and converts what users pass, and leaves the work to the layers below."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,18 +10,18 @@ from tagger.api.objects import collector_paused, pair_up
 from tagger.api.texts import Token
 from tagger.decode.columns import FREE
 from tagger.errors import TaggerError
-from tagger.formats.batch import Batch
 from tagger.formats.registry import ReadOptions
 from tagger.layers import FEATS, LEMMA
 from tagger.model.settings import Settings
 from tagger.pipeline.annotator import Annotator, Lexicon
-from tagger.pipeline.stages import Demand, Demands
-from tagger.runtime.arrays import Ints, offsets
+from tagger.pipeline.stages import Constraint, Constraints
+from tagger.runtime.arrays import Ints
 from tagger.runtime.files import PathLike
 from tagger.runtime.threads import run_in_order
 from tagger.storage.file import VERSION, Model, save_model
 from tagger.text.batching import as_list, batched
-from tagger.text.normalising import join_sentences, join_tokens
+from tagger.text.tokens import Tokens
+from tagger.text.word_types import Sentences, intern_sentence, intern_sentences, one_sentence
 lazy from tagger.drawing.trellis import Trellis
 lazy from tagger.pipeline.posteriors import SentencePosteriors
 lazy from tagger.training.raw import Report
@@ -138,10 +137,10 @@ class Tagger:
     def tag(self, tokens: Iterable[str], *, fixed: Fixed = None) -> list[tuple[str, str]]:
         """The best tagging of one sentence, as (word, tag) pairs."""
         words = tokens if type(tokens) is list else as_list(tokens)
-        bounds, annotator = _one_sentence(len(words)), self.annotator
-        demands = None if fixed is None else self._demands(fixed, len(words))
-        tags = annotator.best_tags(join_tokens(words), bounds, demands)
-        return pair_up([words], bounds, annotator.names, tags)[0]
+        sentence, annotator = intern_sentence(words), self.annotator
+        constraints = None if fixed is None else self._constraints(fixed, len(words))
+        tags = annotator.best_tags(sentence, constraints)
+        return pair_up([words], sentence.bounds, annotator.names, tags)[0]
 
     def tag_sents(
         self, sentences: Iterable[Iterable[str]], *, jobs: int | None = 1
@@ -155,9 +154,8 @@ class Tagger:
         tagged: list[list[tuple[str, str]]] = []
 
         def decode(batch: list[list[str]]) -> tuple[list[list[str]], Ints, Ints]:
-            bounds = offsets(np.fromiter(map(len, batch), np.int64, len(batch)))
-            text = join_sentences(batch, int(bounds[-1]))
-            return batch, bounds, self.annotator.best_tags(text, bounds)
+            interned = intern_sentences(batch)
+            return batch, interned.bounds, self.annotator.best_tags(interned)
 
         def collect(decoded: tuple[list[list[str]], Ints, Ints]) -> None:
             batch, bounds, tags = decoded
@@ -222,15 +220,9 @@ class Tagger:
 
     def lemmatise(self, tokens: Iterable[str], *, fixed: Fixed = None) -> list[str]:
         """The lemma of each word of one sentence."""
-        words = as_list(tokens)
-        demands = self._demands(fixed, len(words))
-        return (
-            self.annotator.annotate(Batch.of([words]), [LEMMA], fixed=demands)
-            .layers[LEMMA]
-            .tolist()
-        )
+        return self._annotated(as_list(tokens), [LEMMA], fixed).layers[LEMMA].tolist()
 
-    # SentencePosteriors
+    # Probabilities
 
     def analyse(
         self,
@@ -241,25 +233,27 @@ class Tagger:
         feats: bool = False,
     ) -> list[Token]:
         """As `tag`, but with each tag's probability. `lemmas` and `feats` are as in `tag_text`."""
-        words, layers = as_list(tokens), self._layers(lemmas, feats)
-        demands, places = self._demands(fixed, len(words)), np.arange(len(words))
-        tagged = self.annotator.annotate(Batch.of([words]), layers, confidence=True, fixed=demands)
-        return running.tokens_of(tagged, words, places, places + 1)
+        words = as_list(tokens)
+        table = self._annotated(words, self._layers(lemmas, feats), fixed, confidence=True)
+        return running.tokens_of(table, words, range(len(words)), range(1, len(words) + 1))
 
     def posteriors(self, tokens: Iterable[str], *, fixed: Fixed = None) -> list[dict[str, float]]:
         """For each token, P(tag | all the words), likeliest first. Tags left out have none."""
-        return self._doubt(as_list(tokens), fixed).posteriors()
+        return self._posteriors(intern_sentence(as_list(tokens)), fixed).posteriors()
 
     def n_best(
         self, tokens: Iterable[str], n: int, *, fixed: Fixed = None
     ) -> list[tuple[list[str], float]]:
         """Up to `n` taggings, each with its probability given the words. The first is `tag`'s."""
-        names, taggings = self.annotator.names, self._doubt(as_list(tokens), fixed).n_best(n)
+        names, taggings = (
+            self.annotator.names,
+            self._posteriors(intern_sentence(as_list(tokens)), fixed).n_best(n),
+        )
         return [([names[tag] for tag in own.tags], own.probability) for own in taggings]
 
     def log_probability(self, tokens: Iterable[str], *, fixed: Fixed = None) -> float:
         """log P(words), over all taggings. docs/model.md says exactly what that measures."""
-        return self._doubt(as_list(tokens), fixed).log_probability()
+        return self._posteriors(intern_sentence(as_list(tokens)), fixed).log_probability()
 
     def explain(
         self, sentence: str | Iterable[str], best: int = 5, *, fixed: Fixed = None
@@ -275,16 +269,17 @@ class Tagger:
 
         if isinstance(sentence, str):
             tokens = self.annotator.tokeniser.tokenise(sentence)
-            words, spelt = tokens.words.tolist(), tokens.spelt.tolist()
+            words, interned = tokens.forms.tolist(), tokens.sentences
+            interned = interned._replace(bounds=one_sentence(len(words)))
         else:
-            words = spelt = list(sentence)
-        doubt, names = self._doubt(spelt, fixed), self.annotator.names
+            interned = intern_sentence(words := list(sentence))
+        posteriors, names = self._posteriors(interned, fixed), self.annotator.names
         readings = [
             Reading([*map(Step, (names[tag] for tag in tags), moves, emitted, strict=True)], share)
-            for tags, share, moves, emitted in doubt.n_best(best)
+            for tags, share, moves, emitted in posteriors.n_best(best)
         ]
         is_penn = 2 * len(PENN.keys() & names) > len(self.tags)
-        return Trellis(words, doubt.posteriors(), readings, PENN if is_penn else UPOS)
+        return Trellis(words, posteriors.posteriors(), readings, PENN if is_penn else UPOS)
 
     # New models from this one
 
@@ -366,24 +361,26 @@ class Tagger:
         self.annotator.require(layers)
         return layers
 
-    def _demands(self, fixed: Fixed, length: int) -> Demands | None:
+    def _constraints(self, fixed: Fixed, length: int) -> Constraints | None:
         if fixed is None:
             return None
         if not isinstance(fixed, Mapping) and len(fixed) != length:
             raise TaggerError(f"{length} tokens, but {len(fixed)} fixed tags; None leaves one free")
-        choices, rows = np.full(length, FREE), list[Demand]()
+        choices, rows = np.full(length, FREE), list[Constraint]()
         for position, tag in fixed.items() if isinstance(fixed, Mapping) else enumerate(fixed):
             if not isinstance(position, int | np.integer) or not -length <= position < length:
                 raise TaggerError(f"cannot fix position {position!r} among {length} tokens")
             if tag is not None:
                 choices[position] = len(rows)
-                rows.append(self.annotator.demand([tag], f"position {position} is fixed to"))
-        return Demands(choices, rows)
+                rows.append(self.annotator.constraint([tag], f"position {position} is fixed to"))
+        return Constraints(choices, rows)
 
-    def _doubt(self, words: list[str], fixed: Fixed) -> SentencePosteriors:
-        return SentencePosteriors(self.annotator, words, self._demands(fixed, len(words)))
+    def _annotated(
+        self, words: list[str], layers: list[str], fixed: Fixed, confidence: bool = False
+    ) -> Tokens:
+        table, constraints = Tokens(intern_sentence(words)), self._constraints(fixed, len(words))
+        return self.annotator.annotate(table, layers, confidence=confidence, fixed=constraints)
 
-
-@lru_cache(maxsize=256)
-def _one_sentence(length: int) -> Ints:
-    return np.array([0, length])
+    def _posteriors(self, sentence: Sentences, fixed: Fixed) -> SentencePosteriors:
+        constraints = self._constraints(fixed, len(sentence.ids))
+        return SentencePosteriors(self.annotator, sentence, constraints)

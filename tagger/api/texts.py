@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.api.objects import collector_paused, hide_from_collector
-from tagger.formats.batch import Column, Tagged
+from tagger.formats.batch import Batch
 from tagger.formats.source import BLOCK_BYTES
 from tagger.formats.texts import read_texts
 from tagger.layers import FEATS, LEMMA
@@ -18,6 +18,7 @@ from tagger.pipeline.streaming import THE_TEXT, tag_string
 from tagger.runtime.arrays import Array, Ints
 from tagger.runtime.threads import run_in_order
 from tagger.text.batching import split
+from tagger.text.tokens import Column, Tokens
 
 
 class Token(NamedTuple):
@@ -42,7 +43,7 @@ def tag_text(
     sentences: list[list[Token]] = []
     watch = LanguageCheck(annotator)
 
-    def collect(tagged: Tagged) -> None:
+    def collect(tagged: Batch) -> None:
         sentences.extend(_sentences(tagged))
         if len(text) >= FEWEST_LETTERS:
             watch.see(tagged, THE_TEXT)
@@ -63,7 +64,7 @@ def tag_texts(
 ) -> list[list[list[Token]]]:
     results: list[list[list[Token]]] = []
 
-    def collect(tagged: Tagged) -> None:
+    def collect(tagged: Batch) -> None:
         results.extend(split(_sentences(tagged), _text_bounds(tagged)))
         tidy()
 
@@ -82,7 +83,7 @@ def tag_table(
     parts: list[dict[str, Array]] = []
     texts_done = 0
 
-    def collect(tagged: Tagged) -> None:
+    def collect(tagged: Batch) -> None:
         nonlocal texts_done
         parts.append(_columns(tagged, texts_done))
         texts_done += len(_text_bounds(tagged)) - 1
@@ -94,13 +95,15 @@ def tag_table(
     return table
 
 
-def tokens_of(tagged: Tagged, words: list[str], starts: Ints, ends: Ints) -> list[Token]:
+def tokens_of(
+    tagged: Tokens, words: list[str], starts: Iterable[int], ends: Iterable[int]
+) -> list[Token]:
     layers = tagged.layers
     columns = (
         words,
         tagged.tags.tolist(),
-        starts.tolist(),
-        ends.tolist(),
+        starts,
+        ends,
         tagged.guessed.tolist(),
         repeat(None) if tagged.confidence is None else tagged.confidence.tolist(),
         *(layers[layer].tolist() if layer in layers else repeat(None) for layer in (LEMMA, FEATS)),
@@ -110,27 +113,30 @@ def tokens_of(tagged: Tagged, words: list[str], starts: Ints, ends: Ints) -> lis
     return tokens
 
 
-def _sentences(tagged: Tagged) -> list[list[Token]]:
-    batch = tagged.batch
-    return split(tokens_of(tagged, batch.words.tolist(), batch.starts, batch.ends), batch.bounds)
+def _sentences(tagged: Batch) -> list[list[Token]]:
+    batch = tagged
+    return split(
+        tokens_of(tagged, batch.forms.tolist(), batch.starts.tolist(), batch.ends.tolist()),
+        batch.bounds,
+    )
 
 
-def _text_bounds(tagged: Tagged) -> Ints:
-    assert tagged.batch.records is not None
-    return tagged.batch.records.bounds
+def _text_bounds(tagged: Batch) -> Ints:
+    assert tagged.records is not None
+    return tagged.records.bounds
 
 
-def _columns(tagged: Tagged, first_text: int) -> dict[str, Array]:
+def _columns(tagged: Batch, first_text: int) -> dict[str, Array]:
     def strings(column: Column) -> Array:
-        return np.array(column.names, object)[column.choices]  # Equal ones share an object.
+        return np.array(column.names, object)[column.ids]  # Equal ones share an object.
 
-    batch, text_bounds = tagged.batch, _text_bounds(tagged)
+    batch, text_bounds = tagged, _text_bounds(tagged)
     texts = np.repeat(np.arange(len(text_bounds) - 1), np.diff(text_bounds))  # [sentence]
     sentences, lengths = np.arange(len(texts)) - text_bounds[texts], np.diff(batch.bounds)
     columns = {
         "text": np.repeat(first_text + texts, lengths),
         "sentence": np.repeat(sentences, lengths),
-        "word": strings(Column(*batch.words.distinct())),
+        "word": strings(batch.forms),
         "tag": strings(tagged.tags),
         "start": batch.starts,
         "end": batch.ends,
@@ -144,16 +150,16 @@ def _tag_groups(
     texts: Iterable[Any],
     layers: Collection[str],
     confidence: bool,
-    consume: Callable[[Tagged], object],
+    consume: Callable[[Batch], object],
     jobs: int | None,
 ) -> None:
     watch = LanguageCheck(annotator)
 
-    def work(group: list[str]) -> Tagged:
+    def work(group: list[str]) -> Batch:
         batch = read_texts(group, annotator.tokeniser)
         return annotator.annotate(batch, layers, confidence=confidence)
 
-    def collect(tagged: Tagged) -> None:
+    def collect(tagged: Batch) -> None:
         consume(tagged)
         watch.see(tagged, "these texts")
 

@@ -24,7 +24,7 @@ from tagger.runtime.arrays import Flags
 from tagger.runtime.files import PathLike
 from tagger.text.batching import batched, split
 from tagger.text.strings import Strings
-lazy from tagger.tokenise.tokeniser import Tokeniser
+from tagger.text.tokens import Tokeniser
 
 # A tag is a string, or with tagset="both" an (XPOS, UPOS) pair.
 type TaggedSentence = list[tuple[str, Any]]
@@ -93,7 +93,7 @@ def raw_sentences(
     """The words of raw text, or of a tagged corpus."""
     for corpus in corpora:
         for batch in corpus_batches(corpus, tokeniser, reading):
-            yield from filter(None, split(batch.spelt.tolist(), batch.bounds))
+            yield from filter(None, split(batch.sentences.spellings().tolist(), batch.bounds))
 
 
 def corpus_batches(

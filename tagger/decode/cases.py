@@ -3,15 +3,17 @@
 States know whether their word is capitalised, so the HMM itself then decides which was meant.
 """
 
+import numpy as np
+
 from tagger.model.candidates import Candidates
 from tagger.model.states import has_capital
 from tagger.model.tables import Tables
 from tagger.model.vocabulary import entries_of, hash_folded, is_capitalised
-from tagger.runtime.arrays import Chars
+from tagger.runtime.arrays import Chars, Ints
 from tagger.runtime.hashing import MISSING, SEED, find
 from tagger.runtime.kernels import helper, signed
 from tagger.text.characters import LOWER, UPPER, lower_case, upper_case
-from tagger.text.normalising import Spellings
+from tagger.text.word_types import WordTypes
 
 # The spelling that is written counts for this many times as much as the others: most in lower
 # case, which is often right as it is.
@@ -25,16 +27,16 @@ IN_LOWER_CASE, WITH_CAPITAL = 1, 2
 
 
 @helper
-def case_weight(spellings: Spellings, length: int) -> int:
+def case_weight(types: WordTypes, ids: Ints) -> int:
     """TRUSTED, or how far to prefer the spellings that this sentence has."""
     kinds, capitalised, small, has_long_lower = 0, 0, 0, False
-    for token in range(length):
-        own = spellings.kinds[token]
-        kinds |= own
-        capitalised += own & UPPER != 0
-        is_lower = own & (UPPER | LOWER) == LOWER
+    for word_id in ids:
+        word = types[np.uint64(word_id)]
+        kinds |= word["kinds"]
+        capitalised += word["kinds"] & UPPER != 0
+        is_lower = word["kinds"] & (UPPER | LOWER) == LOWER
         small += is_lower
-        letters = spellings.starts[token + 1] - spellings.starts[token] - 1
+        letters = signed(word["spelling_end"] - word["spelling_start"])
         has_long_lower |= is_lower & (letters > LONGEST_SMALL_WORD)
     if not kinds & UPPER:
         return AS_LOWER
@@ -90,8 +92,8 @@ def fold(column: Candidates, first_new: int, end: int, weight: float) -> int:
 
 
 @helper
-def recase(chars: Chars, capital: bool) -> None:
+def recase(chars: Chars, capital: bool, recased: Chars) -> None:
     for position in range(len(chars)):
-        chars[position] = lower_case(chars[position])
+        recased[position] = lower_case(chars[position])
     if capital and len(chars):
-        chars[0] = upper_case(chars[0])
+        recased[0] = upper_case(recased[0])

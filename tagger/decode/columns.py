@@ -1,10 +1,9 @@
-"""From the tokens of a sentence to the *columns* of its lattice: the candidates of each."""
+"""From the words of a sentence to the *columns* of its lattice: the candidate states of each."""
 
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from tagger.decode.cache import WIDEST, Memo, expect, recall, remember
 from tagger.decode.cases import (
     IN_LOWER_CASE,
     TRUSTED,
@@ -14,164 +13,182 @@ from tagger.decode.cases import (
     fold,
     recase,
 )
-from tagger.model.candidates import CANDIDATE, Candidates, Scratch, add_candidates
+from tagger.model.candidates import CANDIDATE, Candidates, Scratch, add_candidates, new_scratch
 from tagger.model.states import CLEARS, tag_of
 from tagger.model.tables import Tables
 from tagger.model.vocabulary import NO_WORD_TAG, is_capitalised
-from tagger.runtime.arrays import Chars, FlagMatrix, Flags, Indices, Ints
-from tagger.runtime.hashing import MISSING, NO_CHARACTER, find_all, mix
-from tagger.runtime.kernels import helper, prefetch
+from tagger.runtime.arrays import Array, Chars, FlagMatrix, Flags, Ints
+from tagger.runtime.hashing import MISSING, NO_CHARACTER, find, mix
+from tagger.runtime.kernels import helper, prefetch, signed
 from tagger.text.characters import LOWER, UPPER
-from tagger.text.normalising import Spellings
+from tagger.text.word_cache import (
+    FREE_SLOT,
+    WordCache,
+    clear,
+    entry_for,
+    is_full,
+    new_cache,
+    prefetch_entry,
+    remember,
+)
+from tagger.text.word_types import Sentences
 
-FREE = -1  # A token that may take any tag.
+FREE = -1  # For a word that may take any tag.
+# Candidates come in blocks, padded with impossible ones. Most words need one block, so the
+# processor can predict where a loop over blocks ends.
+BLOCK = 4
+STORED_CANDIDATES = 2**19
+LONGEST_RECASED = 256  # A longer word keeps its case.
 _AS_WRITTEN = 4  # Beside IN_LOWER_CASE and WITH_CAPITAL.
+COLUMN = np.dtype([("key", "<i8"), ("first", "<u4"), ("width", "<u2"), ("guessed", "<u2")])
 
 
-class Constraints(NamedTuple):
-    coarse_tags: (
-        Ints  # [token] The coarse tag that its tag is in. Empty if tags have no coarse tags.
-    )
-    choices: Ints  # [token] A row of the next two, or FREE. Empty if every token is free.
+class Masks(NamedTuple):
+    """Which tags each word may take."""
+
+    coarse_tags: Ints  # [word] As an earlier stage gave them. Empty for a first stage.
+    choices: Ints  # [word] A row of the next two, or FREE. Empty if every word is free.
     allowed: FlagMatrix  # [row, tag]
     keys: Ints  # [row] Its hash.
 
 
 class Columns(NamedTuple):
-    """Column `i` is `candidates[bounds[i]:bounds[i + 1]]`. The first and last are the boundary."""
+    """Position `p` has the `width` candidates from `first`. The sentence boundary comes first and
+    last, so word `i` is at position `i + 1`."""
 
-    bounds: Indices
-    candidates: Candidates
-    words: Ints  # [token] In the vocabulary, or MISSING.
-    guessed: Flags  # [token] The model has not seen it.
-
-
-def new_columns(tokens: int, candidates: int) -> Columns:
-    by_token = np.empty(tokens, np.int64), np.empty(tokens, bool)
-    return Columns(np.empty(tokens + 3, np.uint32), np.empty(candidates, CANDIDATE), *by_token)
+    positions: Annotated[Array, COLUMN]
+    candidates: Candidates  # The boundary's, and then those of every word in the cache.
+    cache: WordCache
+    scratch: Scratch
+    recased: Chars
 
 
-@helper
+def new_columns(tables: Tables, tokens: int) -> Columns:
+    """For sentences of up to `tokens` words."""
+    widest = widest_column(tables.words.pruning.most_tags)
+    candidates = np.zeros(STORED_CANDIDATES + (tokens + 1) * widest, CANDIDATE)
+    candidates[0] = len(tables.contexts.unigrams) - 1, CLEARS, NO_WORD_TAG, 1.0
+    room = new_cache(), new_scratch(tables.words), np.empty(LONGEST_RECASED, np.uint32)
+    return Columns(np.zeros(tokens + 2, COLUMN), candidates, *room)
+
+
 def widest_column(most_tags: int) -> int:
-    """It has the candidates of a word's known spellings, and then those of two guesses."""
-    return max(3 * most_tags + most_tags // 2 + 1, WIDEST)
+    """It has the candidates of a word's known spellings, then those of two guesses, and padding."""
+    return 3 * most_tags + most_tags // 2 + BLOCK
 
 
 @helper
 def look_up(
+    tables: Tables, sentences: Sentences, masks: Masks, first: int, length: int, columns: Columns
+) -> None:
+    """Fill in the positions of the sentence whose words are `first:first + length`."""
+    positions, cache, ids = columns.positions, columns.cache, sentences.ids[first : first + length]
+    if is_full(cache) or cache.used[1] > STORED_CANDIDATES:
+        clear(cache)
+    sentence_case = TRUSTED if len(masks.coarse_tags) else case_weight(sentences.types, ids)
+    for word in range(length):
+        word_type = sentences.types[np.uint64(ids[word])]
+        coarse_tag, choice, case = _context(masks, first + word, word_type, sentence_case)
+        key = mix(word_type["key"], NO_CHARACTER | coarse_tag << 8 | case)
+        positions[word + 1]["key"] = key if choice == FREE else mix(key, masks.keys[choice])
+        prefetch_entry(cache, positions[word + 1]["key"])
+    for word in range(length):
+        column = positions[word + 1]
+        entry = entry_for(cache, column["key"])
+        value = entry["value"]
+        if entry["key"] == FREE_SLOT:
+            word_type = sentences.types[ids[word]]
+            coarse_tag, choice, case = _context(masks, first + word, word_type, sentence_case)
+            allowed = masks.allowed[max(choice, 0)]
+            allowed = allowed[: 0 if choice == FREE else len(allowed)]
+            value = _store(tables, sentences, word_type, coarse_tag, allowed, case, columns)
+            remember(cache, entry, column["key"], value)
+        column["first"], column["width"], column["guessed"] = value >> 32, value >> 1, value & 1
+        prefetch(columns.candidates, value >> 32)
+    for position in (0, length + 1):
+        positions[position]["first"], positions[position]["width"] = 0, 1
+
+
+@helper
+def _context(masks: Masks, word: int, word_type: Any, sentence_case: int) -> tuple[int, int, int]:
+    """All that a word's candidates depend on, beside its spelling."""
+    coarse_tag = masks.coarse_tags[word] if len(masks.coarse_tags) else 0
+    choice = masks.choices[word] if len(masks.choices) else FREE
+    if sentence_case == TRUSTED or choice != FREE:
+        return coarse_tag, choice, TRUSTED
+    is_short = signed(word_type["spelling_end"] - word_type["spelling_start"]) <= LONGEST_RECASED
+    has_case = is_short and word_type["kinds"] & (UPPER | LOWER)
+    return coarse_tag, choice, sentence_case if has_case else TRUSTED
+
+
+@helper
+def _store(
     tables: Tables,
-    memo: Memo,
-    scratch: Scratch,
-    spellings: Spellings,
-    constraints: Constraints,
-    first: int,
-    length: int,
+    sentences: Sentences,
+    word_type: Any,
+    coarse_tag: int,
+    allowed: Flags,
+    case: int,
     columns: Columns,
-) -> bool:
-    """For a sentence whose constraints start at `first`. False if the columns are too small."""
-    words, coarse_tags, choices = (
-        columns.words[:length],
-        constraints.coarse_tags,
-        constraints.choices,
-    )
-    _find_words(tables, memo, spellings, words)
-    sentence_case = TRUSTED if len(coarse_tags) else case_weight(spellings, length)
-    room = len(columns.candidates) - widest_column(tables.words.pruning.most_tags) - 3
-    size = _add_boundary(tables, columns, 0, 0)
-    for token, word in enumerate(words):
-        if size > room:
-            return False
-        coarse_tag = coarse_tags[first + token] if len(coarse_tags) else 0
-        choice = choices[first + token] if len(choices) else FREE
-        has_case = choice == FREE and spellings.kinds[token] & (UPPER | LOWER)
-        as_written = sentence_case if has_case else TRUSTED
-        column, width, guessed = columns.candidates[size:], 0, False
-        if word != MISSING and choice == FREE and as_written == TRUSTED:
-            width = _copy_known(tables, word, coarse_tag, column)
-        if not width:
-            key = _memo_key(spellings.keys[token], coarse_tag, as_written)
-            key = key if choice == FREE else mix(key, constraints.keys[choice])
-            width, guessed = recall(memo, key, column)
-            if not width:
-                allowed = constraints.allowed[max(choice, 0)]
-                allowed = allowed[: 0 if choice == FREE else len(allowed)]
-                chars = spellings.chars[spellings.starts[token] : spellings.starts[token + 1] - 1]
-                width, guessed = _work_out(
-                    tables, scratch, chars, word, coarse_tag, allowed, as_written, column
-                )
-                remember(memo, key, column[:width], guessed)
-        columns.bounds[token + 1], columns.guessed[token] = size, guessed
-        size += width
-    columns.bounds[length + 2] = _add_boundary(tables, columns, length + 1, size)
-    return True
+) -> int:
+    """Add a word's candidates. Returns their place, their number and `guessed`, in one number."""
+    first = BLOCK + columns.cache.used[1]
+    column, word = columns.candidates[first:], find(tables.words.vocabulary.words, word_type["key"])
+    width, guessed = 0, False
+    if word != MISSING and not len(allowed) and case == TRUSTED:
+        width = _copy_known(tables, word, coarse_tag, column)
+    if not width:
+        spelling = sentences.chars[word_type["spelling_start"] : word_type["spelling_end"]]
+        width, guessed = _estimate(
+            tables, spelling, word, coarse_tag, allowed, case, columns, column
+        )
+    for padding in column[width : width + BLOCK - 1]:
+        padding["state"], padding["emission"] = 0, 0.0
+    columns.cache.used[1] += padded_width(width)
+    return signed(first << 32 | width << 1 | guessed)
 
 
 @helper
-def _find_words(tables: Tables, memo: Memo, spellings: Spellings, words: Ints) -> None:
-    for token in range(len(words)):
-        words[token] = spellings.keys[token]
-    find_all(tables.words.vocabulary.words, words)
-    for token, word in enumerate(words):
-        if word == MISSING:
-            expect(memo, _memo_key(spellings.keys[token], 0, TRUSTED))
-        else:
-            prefetch(tables.candidates, tables.candidate_bounds[word])
-
-
-@helper
-def _memo_key(spelling: int, coarse_tag: int, as_written: int) -> int:
-    return mix(spelling, NO_CHARACTER | coarse_tag << 8 | as_written)
-
-
-@helper
-def _add_boundary(tables: Tables, columns: Columns, column: int, size: int) -> int:
-    boundary = columns.candidates[size]
-    boundary["state"], boundary["word_tag"] = len(tables.contexts.unigrams) - 1, NO_WORD_TAG
-    boundary["emission"], boundary["effect"] = 1.0, CLEARS
-    columns.bounds[column] = size
-    return size + 1
+def padded_width(width: int) -> int:
+    return (signed(width) + BLOCK - 1) & -BLOCK
 
 
 @helper
 def _copy_known(tables: Tables, word: int, coarse_tag: int, column: Candidates) -> int:
-    """Returns the width, which is 0 if the word was never seen in this coarse tag."""
-    first, last = (
-        tables.words.tags.coarse_bounds[coarse_tag],
-        tables.words.tags.coarse_bounds[coarse_tag + 1],
-    )
-    width = 0
+    """Returns the width, which is 0 if the word was never seen with this coarse tag."""
+    tag_bounds, width = tables.words.tags.coarse_bounds, 0
     for known in range(tables.candidate_bounds[word], tables.candidate_bounds[word + 1]):
-        column[np.uint32(width)] = tables.candidates[known]
-        is_in_coarse_tag = first <= tag_of(tables.candidates[known]["state"]) < last
-        width += is_in_coarse_tag & (width < tables.words.pruning.most_tags)
+        column[width], tag = tables.candidates[known], tag_of(tables.candidates[known]["state"])
+        fits = tag_bounds[coarse_tag] <= tag < tag_bounds[coarse_tag + 1]
+        width += fits & (width < tables.words.pruning.most_tags)
     return width
 
 
 @helper
-def _work_out(
+def _estimate(
     tables: Tables,
-    scratch: Scratch,
-    chars: Chars,
+    spelling: Chars,
     word: int,
     coarse_tag: int,
     allowed: Flags,
-    as_written: int,
+    case: int,
+    columns: Columns,
     column: Candidates,
 ) -> tuple[int, bool]:
-    """Fill a column. Returns its width, and whether the model has never seen the word."""
+    """Fill a column that the tables lack. Returns its width, and whether the word is unseen."""
     width, wanted, guessed = 0, _AS_WRITTEN, word == MISSING
-    if as_written != TRUSTED:
-        width, wanted = add_known_spellings(tables, chars, word, column, as_written)
+    if case != TRUSTED:
+        width, wanted = add_known_spellings(tables, spelling, word, column, case)
         guessed, word = width == 0, MISSING
-    capitalised = is_capitalised(chars)
-    for spelling in (_AS_WRITTEN, IN_LOWER_CASE, WITH_CAPITAL):
-        if wanted & spelling:
-            weight = 1.0
-            if spelling != _AS_WRITTEN:
-                recase(chars, spelling == WITH_CAPITAL)
-                weight = 1.0 if (spelling == WITH_CAPITAL) == capitalised else 1 / as_written
+    for variant in (_AS_WRITTEN, IN_LOWER_CASE, WITH_CAPITAL):
+        if wanted & variant:
+            chars, weight = spelling, 1.0
+            if variant != _AS_WRITTEN:
+                chars = columns.recased[: len(spelling)]
+                recase(spelling, variant == WITH_CAPITAL, chars)
+                weight = 1.0 if (variant == WITH_CAPITAL) == is_capitalised(spelling) else 1 / case
             added = add_candidates(
-                tables.words, scratch, chars, word, coarse_tag, allowed, column[width:]
+                tables.words, columns.scratch, chars, word, coarse_tag, allowed, column[width:]
             )
             width = fold(column, width, width + added, weight)
     return width, guessed

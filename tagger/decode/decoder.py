@@ -1,137 +1,241 @@
-"""The door from Python to the decoding kernel. It deals in numbers, not in names."""
+"""Decoding with one stage: the kernel that takes each sentence through the steps, and its caller.
+
+It deals in the ids of words and the numbers of tags, and never in names.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from tagger.decode.cache import new_memo
-from tagger.decode.columns import Constraints, widest_column
-from tagger.decode.forward_backward import POSTERIOR, Posteriors
-from tagger.decode.lattice import Lattice
-from tagger.decode.sentences import NO_ROOM, Workspace, decode, new_workspace
+from tagger.decode.columns import Columns, Masks, look_up, new_columns, padded_width, widest_column
+from tagger.decode.forward_backward import (
+    POSTERIOR,
+    Passes,
+    Posteriors,
+    add_posteriors,
+    forward_backward,
+)
+from tagger.decode.lattice import Lattice, new_lattice, set_links
+from tagger.decode.pruning import (
+    CoarsePass,
+    coarse_posteriors,
+    keep_all,
+    keep_likely,
+    leave_out_unambiguous,
+    new_coarse_pass,
+    put_back_unambiguous,
+    put_first,
+)
+from tagger.decode.viterbi import beam_for, trace_back, viterbi
+from tagger.model.probabilities import bigram_table
 from tagger.model.stage import Stage
-from tagger.model.states import state_count
-from tagger.runtime.arrays import FlagMatrix, Flags, Floats, Ints, frozen
-from tagger.text.characters import code_points
-from tagger.text.normalising import standard_characters
+from tagger.model.states import state_count, tag_of
+from tagger.model.tables import Tables
+from tagger.runtime.arrays import FlagMatrix, Flags, Float32Matrix, Floats, Ints, frozen
+from tagger.runtime.kernels import helper, kernel
+from tagger.text.word_types import Sentences
 
-USUAL_CHARACTERS, USUAL_TOKENS = 2**19, 512  # A workspace starts with room for this much.
-KEPT_CHARACTERS, KEPT_TOKENS = 2**22, 4096  # A larger one is not kept for the next call.
-LONGEST_LATTICE = 4_000  # Tokens. A longer "sentence" goes in pieces, to bound the memory.
-_NONE = np.zeros(0, np.int64)
-UNCONSTRAINED = Constraints(_NONE, _NONE, np.zeros((1, 1), bool), _NONE)
-UNWANTED = np.zeros(0, bool)
-_NO_PROBABILITIES = np.zeros(0, POSTERIOR), np.zeros(0), 1.0
+LONGEST_LATTICE = 4_000  # Words. A longer "sentence" goes in pieces, to bound the memory.
+USUAL_ROOM, LARGEST_KEPT_ROOM = 512, 4_096  # In words, for the lattice of a workspace.
+CANDIDATES, LINKS, EDGES = 8, 32, 64  # For each of those. Memory that is not touched is free.
+MOST_COARSE_STATES = (
+    1_500  # With more, a table that is square in them would cost more than it saves.
+)
+NO_ROOM = -1
+
+_NO_INTS = np.zeros(0, np.int64)
+UNMASKED = Masks(_NO_INTS, _NO_INTS, np.zeros((1, 1), bool), _NO_INTS)
+_NO_POSTERIORS, _NO_WEIGHTS = np.zeros(0, POSTERIOR), np.zeros(0)
 
 
 class Analysis(NamedTuple):
-    tags: Ints
-    guessed: Flags
-    posteriors: Posteriors  # In order of token. A tag may have two rows, for its two states.
+    """What is not wanted is empty."""
+
+    tags: Ints  # [word] Along the best path.
+    guessed: Flags  # [word] The model has not seen it.
+    posteriors: Posteriors  # In order of word. A tag may have two rows, for its two states.
     log_weights: Floats  # Of all the paths together, for each sentence or piece of one.
 
 
-def constrained(
-    coarse_tags: Ints | None = None, choices: Ints | None = None, allowed: FlagMatrix | None = None
-) -> Constraints:
-    """Hold each token to its coarse tag of tags, and to its choice among the rows of `allowed`.
+class Workspace(NamedTuple):
+    """For one thread at a time. After a call it holds the last sentence's lattice."""
 
-    A stage that has coarse tags needs them. A row must allow some tag in the coarse tag of its tokens.
+    columns: Columns
+    coarse: CoarsePass
+    lattice: Lattice
+    passes: Passes
+    states: Ints  # [word] Along the best path.
+    path: Ints  # The same, for only the words in the lattice.
+
+
+def masked(
+    coarse_tags: Ints | None = None, choices: Ints | None = None, allowed: FlagMatrix | None = None
+) -> Masks:
+    """Hold each word to its coarse tag, and to its choice among the rows of `allowed`.
+
+    A second stage needs coarse tags. A row must allow some tag under those of its words.
     """
-    held = UNCONSTRAINED._replace(
-        coarse_tags=_NONE if coarse_tags is None else frozen(coarse_tags, np.int64)
-    )
+    coarse_tags = _NO_INTS if coarse_tags is None else coarse_tags
     if choices is None or allowed is None:
-        return held
+        return Masks(coarse_tags, _NO_INTS, UNMASKED.allowed, _NO_INTS)
     keys = np.array([hash(row.tobytes()) for row in allowed], np.int64)
-    return Constraints(held.coarse_tags, frozen(choices, np.int64), frozen(allowed, bool), keys)
+    return Masks(coarse_tags, frozen(choices, np.int64), frozen(allowed, bool), keys)
 
 
 class Decoder:
-    """Methods take `text` from `join_tokens`, and the `bounds` of its sentences from `offsets`.
-
-    The kernel trusts those two, and the constraints, to agree. Threads can share a decoder.
-    """
+    """Threads can share one. The kernel trusts the masks to fit the sentences."""
 
     def __init__(self, stage: Stage) -> None:
         self.stage, self.power = stage, 1 / stage.settings.temperature
         self._idle: list[Workspace] = []
 
-    def best(
-        self,
-        text: str,
-        bounds: Ints,
-        constraints: Constraints = UNCONSTRAINED,
-        guessed: Flags = UNWANTED,
-    ) -> Ints:
-        """Viterbi's tags. It also fills in `guessed`, if that has an item for each token."""
-        tags = np.empty(bounds.item(-1), np.int64)
-        bounds = _in_pieces(bounds) if len(tags) > LONGEST_LATTICE else bounds
-        workspace, _ = self._run(text, bounds, (constraints, tags, guessed, *_NO_PROBABILITIES))
-        self._idle.append(workspace)
-        return tags
+    def best(self, sentences: Sentences, masks: Masks = UNMASKED) -> Analysis:
+        """The best path, with no probabilities."""
+        count = len(sentences.ids)
+        tags, guessed = np.empty(count, np.int64), np.empty(count, bool)
+        analysis = Analysis(tags, guessed, _NO_POSTERIORS, _NO_WEIGHTS)
+        sentences = _in_pieces(sentences) if count > LONGEST_LATTICE else sentences
+        self._idle.append(self._run(sentences, masks, 1.0, analysis)[0])
+        return analysis
 
     def analyse(
-        self,
-        text: str,
-        bounds: Ints,
-        constraints: Constraints = UNCONSTRAINED,
-        *,
-        tempered: bool = True,
+        self, sentences: Sentences, masks: Masks = UNMASKED, *, tempered: bool = True
     ) -> Analysis:
-        """As `best`, with probabilities."""
-        with self.lattice(text, _in_pieces(bounds), constraints, tempered) as (analysis, _):
-            return analysis
+        """The same path, with probabilities from a lattice that the coarse pass has not pruned."""
+        with self.lattice(_in_pieces(sentences), masks, tempered) as (analysis, _):
+            return analysis._replace(
+                posteriors=analysis.posteriors[analysis.posteriors["probability"] > 0]
+            )
+
+    def posteriors(self, sentences: Sentences, masks: Masks) -> Posteriors:
+        """Only probabilities, and only of the candidates that the coarse pass leaves."""
+        analysis = self._room_for_probabilities(sentences, _NO_INTS)
+        workspace, rows = self._run(sentences, masks, self.power, analysis)
+        self._idle.append(workspace)
+        return analysis.posteriors[:rows]
 
     @contextmanager
     def lattice(
-        self, text: str, bounds: Ints, constraints: Constraints, tempered: bool = True
+        self, sentences: Sentences, masks: Masks, tempered: bool = True
     ) -> Iterator[tuple[Analysis, Lattice]]:
-        """The analysis, and for the length of the block the last sentence's lattice."""
-        most, tokens = self.stage.tables.words.pruning.most_tags, bounds.item(-1)
-        widest = min(widest_column(most), state_count(len(self.stage.tags)))
-        results = Analysis(
-            np.empty(tokens, np.int64),
-            np.empty(tokens, bool),
-            np.empty(tokens * widest, POSTERIOR),
-            np.empty(len(bounds) - 1),
-        )
-        power = self.power if tempered else 1.0
-        workspace, rows = self._run(text, bounds, (constraints, *results, power))
-        posteriors = results.posteriors[:rows]
-        yield (
-            results._replace(posteriors=posteriors[posteriors["probability"] > 0]),
-            workspace.lattice,
-        )
+        """As `analyse`, and for the length of the block the last sentence's lattice."""
+        analysis = self._room_for_probabilities(sentences, np.empty(len(sentences.ids), np.int64))
+        workspace, rows = self._run(sentences, masks, self.power if tempered else 1.0, analysis)
+        yield analysis._replace(posteriors=analysis.posteriors[:rows]), workspace.lattice
         self._idle.append(workspace)
 
-    def _run(self, text: str, bounds: Ints, rest: tuple[Any, ...]) -> tuple[Workspace, int]:
-        chars = code_points(text if text.isascii() else standard_characters(text))
-        tables, workspace = self.stage.tables, self._workspace()
-        while (rows := decode(tables, workspace, chars, bounds, *rest)) == NO_ROOM:
-            characters = max(len(chars), USUAL_CHARACTERS)
-            growth = 1 if 2 * characters > len(workspace.spellings.chars) else 2
-            tokens = max(growth * len(workspace.columns.words), int(np.diff(bounds).max()))
-            workspace = new_workspace(tables, workspace.memo, characters, tokens)
-        return workspace, rows
+    @cached_property
+    def _coarse_model(self) -> tuple[Float32Matrix, float]:
+        """P(c | b), which is empty if there is no coarse pass; and the ratio that it prunes at."""
+        pruning, states = self.stage.settings.pruning, state_count(len(self.stage.tags))
+        if pruning.beam and self.stage.settings.coarse_ratio and states <= MOST_COARSE_STATES:
+            return bigram_table(self.stage.tables.contexts), self.stage.settings.coarse_ratio
+        return np.zeros((0, 0), np.float32), 0.0
 
-    def _workspace(self) -> Workspace:
+    def _room_for_probabilities(self, sentences: Sentences, tags: Ints) -> Analysis:
+        most, count = self.stage.tables.words.pruning.most_tags, len(sentences.ids)
+        widest = min(widest_column(most), state_count(len(self.stage.tags)))
+        rows, log_weights = np.empty(count * widest, POSTERIOR), np.empty(len(sentences.bounds) - 1)
+        return Analysis(tags, np.empty(len(tags), bool), rows, log_weights)
+
+    def _run(
+        self, sentences: Sentences, masks: Masks, power: float, analysis: Analysis
+    ) -> tuple[Workspace, int]:
+        tables, (bigrams, ratio) = self.stage.tables, self._coarse_model
         try:
-            workspace = self._idle.pop()
+            room = self._idle.pop()
         except IndexError:
-            memo = new_memo()
-        else:
-            memo, tokens = workspace.memo, len(workspace.columns.words)
-            if tokens <= KEPT_TOKENS and len(workspace.spellings.chars) <= KEPT_CHARACTERS:
-                return workspace
-        return new_workspace(self.stage.tables, memo, USUAL_CHARACTERS, USUAL_TOKENS)
+            room = new_workspace(new_columns(tables, LONGEST_LATTICE), USUAL_ROOM)
+        if len(room.states) > LARGEST_KEPT_ROOM:
+            room = new_workspace(room.columns, USUAL_ROOM)
+        while (
+            rows := decode(tables, bigrams, ratio, power, room, sentences, masks, analysis)
+        ) == NO_ROOM:
+            longest, columns = int(np.diff(sentences.bounds).max()), room.columns
+            if longest + 2 > len(columns.positions):
+                columns = new_columns(tables, longest)
+            room = new_workspace(columns, max(2 * len(room.states), longest))
+        return room, rows
 
 
-def _in_pieces(bounds: Ints) -> Ints:
+def new_workspace(columns: Columns, tokens: int) -> Workspace:
+    lattice = new_lattice(tokens, CANDIDATES * tokens, LINKS * tokens, EDGES * tokens)
+    passes = Passes(*map(np.empty, map(len, (lattice.scores, lattice.scores, lattice.edges))))
+    coarse = new_coarse_pass(tokens, CANDIDATES * tokens)
+    states, path = np.zeros(tokens, np.int64), np.zeros(tokens + 1, np.int64)
+    return Workspace(columns, coarse, lattice, passes, states, path)
+
+
+def _in_pieces(sentences: Sentences) -> Sentences:
+    bounds = sentences.bounds
+    if len(sentences.ids) <= LONGEST_LATTICE:
+        return sentences
     cuts = [
         np.arange(bounds[sentence] + LONGEST_LATTICE, bounds[sentence + 1], LONGEST_LATTICE)
         for sentence in np.flatnonzero(np.diff(bounds) > LONGEST_LATTICE)
     ]
-    return np.sort(np.concatenate([bounds, *cuts])) if cuts else bounds
+    return sentences._replace(bounds=np.sort(np.concatenate([bounds, *cuts])))
+
+
+@kernel
+def decode(
+    tables: Tables,
+    bigrams: Float32Matrix,
+    ratio: float,
+    power: float,
+    workspace: Workspace,
+    sentences: Sentences,
+    masks: Masks,
+    analysis: Analysis,
+) -> int:
+    """Fill in what is not empty of `analysis`. Returns how many posteriors there are, or NO_ROOM.
+
+    A sentence goes through the lattice once for its best path, and once more for probabilities.
+    """
+    columns, coarse, lattice, passes, all_states, path = workspace
+    wants_path, wants_probabilities = len(analysis.tags) > 0, len(analysis.log_weights) > 0
+    rows, bounds = 0, sentences.bounds
+    for sentence in range(len(bounds) - 1):
+        first, length = bounds[sentence], bounds[sentence + 1] - bounds[sentence]
+        if length > min(len(all_states), len(columns.positions) - 2):
+            return NO_ROOM
+        look_up(tables, sentences, masks, first, length, columns)
+        if _total_width(columns, length) >= len(lattice.candidates):
+            return NO_ROOM
+        states, beam = all_states[:length], beam_for(length, tables.words.pruning.beam)
+        for summing in range(1 - wants_path, 1 + wants_probabilities):
+            after_path = summing and wants_path
+            if ratio and not after_path:
+                coarse_posteriors(bigrams, columns, length, coarse)
+                keep_likely(columns, length, coarse, ratio, lattice)
+            else:
+                keep_all(columns, length, lattice)
+            if after_path:
+                put_first(lattice, states)
+            kept = length if summing else leave_out_unambiguous(lattice, length, states)
+            if not (
+                set_links(tables.contexts, bigrams, kept, lattice)
+                and viterbi(tables.contexts, kept, beam, lattice, summing > 0)
+            ):
+                return NO_ROOM
+            if summing:
+                analysis.log_weights[sentence] = forward_backward(lattice, length, power, passes)
+                rows += add_posteriors(lattice, first, length, passes, analysis.posteriors[rows:])
+            else:
+                trace_back(lattice, path[:kept])
+                put_back_unambiguous(path, states)
+        for word in range(length if wants_path else 0):
+            analysis.tags[first + word] = tag_of(states[word])
+            analysis.guessed[first + word] = columns.positions[word + 1]["guessed"]
+    return rows
+
+
+@helper
+def _total_width(columns: Columns, length: int) -> int:
+    total = 0
+    for column in columns.positions[: length + 2]:
+        total += padded_width(column["width"])
+    return total

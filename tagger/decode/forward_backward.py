@@ -5,7 +5,6 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from tagger.decode.columns import Columns
 from tagger.decode.lattice import START, Lattice, link_of, node_of
 from tagger.model.states import tag_of
 from tagger.runtime.arrays import Array, Floats
@@ -47,15 +46,16 @@ def forward_backward(lattice: Lattice, length: int, power: float, passes: Passes
 
 @helper
 def add_posteriors(
-    lattice: Lattice, columns: Columns, first: int, length: int, passes: Passes, rows: Posteriors
+    lattice: Lattice, first: int, length: int, passes: Passes, rows: Posteriors
 ) -> int:
     """A row for each candidate of the sentence whose first token is `first`. Returns how many."""
+    bounds = lattice.column_bounds
     for position in range(1, length + 1):
-        for candidate in range(columns.bounds[position], columns.bounds[position + 1]):
+        for candidate in range(bounds[position], bounds[position + 1]):
             row = rows[candidate - 1]
             row["token"], row["probability"] = first + position - 1, 0.0
-            row["tag"] = tag_of(columns.candidates[candidate]["state"])
+            row["tag"] = tag_of(lattice.candidates[candidate]["state"])
     for node in range(node_of(1, 0), node_of(lattice.link_bounds[length + 1], 0)):
         row = rows[lattice.links[link_of(node)]["later"] - 1]
         row["probability"] += passes.alpha[node] * passes.beta[node]
-    return signed(columns.bounds[length + 1]) - 1
+    return signed(bounds[length + 1]) - 1

@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from tagger.decode.columns import Columns
+from tagger.model.candidates import CANDIDATE, Candidates
 from tagger.model.probabilities import (
     LINK,
     Contexts,
@@ -21,7 +21,7 @@ from tagger.model.probabilities import (
     prefetch_locate,
     prefetch_transition,
 )
-from tagger.runtime.arrays import Array, Floats, Indices
+from tagger.runtime.arrays import Array, Float32Matrix, Floats, Indices
 from tagger.runtime.kernels import helper, select, signed
 
 EDGE = np.dtype([("source", "<u4"), ("target", "<u4"), ("weight", "<f8")])
@@ -29,6 +29,8 @@ START = 0  # The node that every path begins at.
 
 
 class Lattice(NamedTuple):
+    candidates: Candidates
+    column_bounds: Indices  # Those of position `p` are `column_bounds[p]:column_bounds[p + 1]`.
     links: Links  # Those of a position are in order of their earlier candidate.
     link_bounds: Indices  # The links of position `p` are `link_bounds[p]:link_bounds[p + 1]`.
     scores: Floats  # [node] Its best path's weight, on a scale that its position shares.
@@ -37,10 +39,13 @@ class Lattice(NamedTuple):
     edge_bounds: Indices  # Of the edges into each position.
 
 
-def new_lattice(tokens: int, links: int, edges: int) -> Lattice:
-    link_bounds, edge_bounds = np.empty((2, tokens + 3), np.uint32)
+def new_lattice(tokens: int, candidates: int, links: int, edges: int) -> Lattice:
+    column_bounds, link_bounds, edge_bounds = np.empty((3, tokens + 3), np.uint32)
+    by_column = np.zeros(candidates, CANDIDATE), column_bounds
     by_node = np.empty(2 * links), np.empty(2 * links, np.uint32)
-    return Lattice(np.empty(links, LINK), link_bounds, *by_node, np.empty(edges, EDGE), edge_bounds)
+    return Lattice(
+        *by_column, np.empty(links, LINK), link_bounds, *by_node, np.empty(edges, EDGE), edge_bounds
+    )
 
 
 @helper
@@ -59,18 +64,18 @@ def is_waiting(node: Any) -> Any:
 
 
 @helper
-def links_after(lattice: Lattice, columns: Columns, position: int, link: Any) -> range:
+def links_after(lattice: Lattice, position: int, link: Any) -> range:
     """The links of `position` that go on from a link of the position before."""
-    bounds = columns.bounds
+    bounds = lattice.column_bounds
     width = signed(bounds[position + 1] - bounds[position])
     first = lattice.link_bounds[position] + signed(link["later"] - bounds[position - 1]) * width
     return range(np.uint32(first), np.uint32(first + width))
 
 
 @helper
-def set_links(contexts: Contexts, columns: Columns, length: int, lattice: Lattice) -> bool:
+def set_links(contexts: Contexts, bigrams: Float32Matrix, length: int, lattice: Lattice) -> bool:
     """False if the lattice is too small. Each loop asks for the memory that the next one reads."""
-    candidates, bounds, links = columns.candidates, columns.bounds, lattice.links
+    candidates, bounds, links = lattice.candidates, lattice.column_bounds, lattice.links
     for start in bounds[: length + 1]:
         prefetch_candidate(contexts, candidates[start])
     links[0]["earlier"], links[0]["later"], links[0]["onward"] = 0, 0, 1
@@ -88,7 +93,7 @@ def set_links(contexts: Contexts, columns: Columns, length: int, lattice: Lattic
             earlier, later = np.uint32(earlier + wraps), select(wraps, start, np.uint32(later + 1))
     lattice.link_bounds[length + 2] = count
     for link in links[:count]:
-        locate(contexts, link, candidates[link["earlier"]], candidates[link["later"]])
+        locate(contexts, bigrams, link, candidates[link["earlier"]], candidates[link["later"]])
         prefetch_emission(contexts, link)
     for link in links[:count]:
         link["emission"] = emission(contexts, link, candidates[link["later"]])

@@ -50,6 +50,17 @@ class _Graph:
             path.append(self.best_sources[path[-1]])
         return np.array(path[::-1])
 
+    def first_path(self) -> Ints:
+        """Through each word's first candidate, which is where the decoder puts its best path."""
+        path = [START]
+        is_first = np.isin(link_of(self.targets), link_of(self.bounds))
+        onward = dict(
+            zip(self.sources[is_first].tolist(), self.targets[is_first].tolist(), strict=True)
+        )
+        while path[-1] in onward:
+            path.append(onward[path[-1]])
+        return np.array(path[1:])
+
     def on_path(self, path: Ints) -> Array:
         flags = np.zeros(len(self.labels), bool)
         flags[path] = flags[START] = True
@@ -86,16 +97,17 @@ class _Graph:
 def n_best(
     analysis: Analysis, lattice: Lattice, labels: Ints, power: float, n: int
 ) -> list[Tagging]:
-    """`labels` is what the user sees of each tag. Viterbi's is first, then the likeliest."""
+    """`labels` is what the user sees of each tag. The decoder's is first, then the likeliest."""
     check_count(n)
     length = len(analysis.tags)
     graph = _Graph(lattice, length, labels, power)
     best = graph.best_path_to(length, int(graph.finals[graph.final_losses.argmin()]))
-    paths: dict[bytes, Ints] = {}
+    first = graph.first_path()
+    paths = {graph.labels[first].tobytes(): first}
     for path, _ in ranked_paths(best, graph.best_path_to, graph.detours, n * PATHS_PER_TAGGING):
-        paths.setdefault(graph.labels[path].tobytes(), path)
         if len(paths) == n + min(n - 1, 5):  # A few over, since summing can change the order.
             break
+        paths.setdefault(graph.labels[path].tobytes(), path)
     shown = graph.labels[np.array(list(paths.values()))]
     probabilities = np.minimum(np.exp(graph.log_weights(shown) - analysis.log_weights[0]), 1)
     return in_order([*map(graph.tagging, paths.values(), probabilities.tolist(), strict=True)])[:n]

@@ -11,11 +11,10 @@ from tagger.errors import InputError
 from tagger.evaluation.alignment import Word, align
 from tagger.evaluation.figures import ratio
 from tagger.evaluation.gold import Gold, agrees
-from tagger.formats.batch import Batch, Tagged
+from tagger.formats.batch import Batch
 from tagger.layers import BLANK, FEATS, LEMMA, TAG
 from tagger.pipeline.streaming import tag_string
 from tagger.runtime.arrays import Ints, offsets
-from tagger.text.tokens import Tokens
 
 
 @dataclass(frozen=True)
@@ -52,8 +51,7 @@ class _Side:
         self.layers: defaultdict[str, list[str]] = defaultdict(list)
 
     def add(self, batch: Batch, starts: Ints, layers: Mapping[str, list[str]]) -> None:
-        tokens = _tokens(batch)
-        ends, is_part = starts + tokens.spans.lengths, tokens.joined | np.roll(tokens.joined, -1)
+        ends, is_part = starts + batch.surface.lengths, batch.joined | np.roll(batch.joined, -1)
         forms = batch.words.tolist()
         self.words += map(
             Word, starts.tolist(), ends.tolist(), is_part.tolist(), forms, strict=True
@@ -78,10 +76,10 @@ def score_raw(gold: Gold) -> RawEvaluation:
     details = [layer for layer in (FEATS, LEMMA) if set(wanted.layers[layer]) != {BLANK}]
     guessed: list[bool] = []
 
-    def collect(tagged: Tagged) -> None:
+    def collect(tagged: Batch) -> None:
         layers = {layer: tagged.layers[layer].tolist() for layer in details}
-        starts = tagged.batch.spans.starts + tagged.batch.block.offset
-        found.add(tagged.batch, starts, layers | {TAG: tagged.tags.tolist()})
+        starts = tagged.surface.starts + tagged.block.offset
+        found.add(tagged, starts, layers | {TAG: tagged.tags.tolist()})
         guessed.extend(tagged.guessed.tolist())
 
     tag_string(gold.annotator, "".join(texts), details, False, collect, 1)
@@ -118,21 +116,16 @@ def raw_text(batches: Iterable[Batch]) -> str:
 
 def _as_written(batch: Batch) -> tuple[str, Ints]:
     """The batch as running text, and where in it each word's token starts."""
-    tokens = _tokens(batch)
-    gaps = np.where(np.roll(tokens.spaced, 1), " ", "").astype(object)  # Before each word.
-    gaps[batch.firsts] = np.where(tokens.paragraphs[np.diff(batch.bounds) > 0], "\n\n", " ")
-    opens = ~tokens.joined
-    spans = tokens.spans[opens]
+    if batch.flags is None:
+        cause = "--raw needs the untokenised text, which CoNLL-U has in # text lines"
+        raise InputError(cause, batch.block.source)
+    gaps = np.where(np.roll(batch.spaced, 1), " ", "").astype(object)  # Before each word.
+    gaps[batch.firsts] = np.where(np.isin(batch.firsts, batch.paragraphs), "\n\n", " ")
+    opens = ~batch.joined
+    spans = batch.surface[opens]
     pieces = [*map(str.__add__, gaps[opens], spans.tolist(), strict=True)]
     starts = offsets([*map(len, pieces)])[1:] - spans.lengths
     return "".join(pieces), starts[np.cumsum(opens) - 1]
-
-
-def _tokens(batch: Batch) -> Tokens:
-    if batch.tokens is None:
-        cause = "--raw needs the untokenised text, which CoNLL-U has in # text lines"
-        raise InputError(cause, batch.block.source)
-    return batch.tokens
 
 
 def _f1(gold: set[Any], found: set[Any]) -> float:

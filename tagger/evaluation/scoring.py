@@ -12,14 +12,12 @@ from tagger.errors import TaggerError
 from tagger.evaluation import matching
 from tagger.evaluation.figures import CALIBRATION_BINS, EXAMPLES, Evaluation, Example
 from tagger.evaluation.gold import Gold, agrees
-from tagger.formats.batch import Batch, Tagged
+from tagger.formats.batch import Batch
 from tagger.layers import BLANK
-from tagger.model.vocabulary import word_keys
 from tagger.pipeline.annotator import Annotator
 from tagger.runtime.arrays import Array, Ints, owners, sum_by_key
 from tagger.runtime.progress import progress_bar
 from tagger.storage.file import Model
-from tagger.text.normalising import spellings
 from tagger.training.sentences import batches_from
 from tagger.training.supervised import train
 
@@ -78,7 +76,7 @@ def _run_of_sentences(batches: Sequence[Batch], start: int, end: int) -> Iterato
         if len(own := bounds[max(start, 0) : max(end + 1, 0)]) > 1:
             words = slice(own[0], own[-1])
             given = {layer: column[words] for layer, column in batch.given.items()}
-            yield Batch(batch.block, batch.words[words], own - own[0], given)
+            yield Batch.of_words(batch.words[words], own - own[0], block=batch.block, given=given)
         start, end = start - (len(bounds) - 1), end - (len(bounds) - 1)
 
 
@@ -94,7 +92,7 @@ def _count(evaluation: Evaluation, gold: Gold, renamed: Mapping[str, str], progr
             tags = np.array(gold.tags(batch), object)
             found = np.array([renamed.get(tag, tag) for tag in tagged.tags.tolist()], object)
             _count_tags(evaluation, tagged, tags, found)
-            keys = word_keys(spellings(batch.words.tolist(), batch.bounds)).exact.tolist()
+            keys = batch.sentences.types["key"][batch.sentences.ids].tolist()
             baseline = names[[commonest.get(key, fallback) for key in keys]]
             evaluation.baseline_right += int((baseline == tags).sum())
             for layer in gold.details(batch):
@@ -108,8 +106,8 @@ def _count(evaluation: Evaluation, gold: Gold, renamed: Mapping[str, str], progr
             advance(len(batch.words))
 
 
-def _count_tags(evaluation: Evaluation, tagged: Tagged, gold: Array, found: Array) -> None:
-    batch, confidence, right = tagged.batch, tagged.confidence, gold == found
+def _count_tags(evaluation: Evaluation, tagged: Batch, gold: Array, found: Array) -> None:
+    batch, confidence, right = tagged, tagged.confidence, gold == found
     assert confidence is not None
     evaluation.pairs += Counter(zip(gold, found, strict=True))
     sums, lengths = np.add.reduceat(right.astype(int), batch.firsts), batch.lasts + 1 - batch.firsts

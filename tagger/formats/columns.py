@@ -6,12 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from tagger.formats.batch import Batch, Column, Tagged
+from tagger.formats.batch import Batch
 from tagger.formats.registry import DETAILS
 from tagger.layers import BLANK
 from tagger.runtime.arrays import Array, Floats, Ints, offsets
 from tagger.text.characters import code_points
 from tagger.text.strings import Strings, interleave
+from tagger.text.tokens import Column
 
 type Escape = Callable[[Strings], Strings]
 PIECE = 2**22  # Characters of output that are held at once.
@@ -63,20 +64,20 @@ def probabilities(values: Floats, before: str) -> Strings:
 
 
 def annotations(
-    tagged: Tagged, escape: Escape, blank: str, joiner: str, ends: tuple[str, str]
+    tagged: Batch, escape: Escape, blank: str, joiner: str, ends: tuple[str, str]
 ) -> list[Strings]:
     """What follows a word: its tag, any lemma, features and confidence, each after `joiner`; and
     then the first of `ends`, or after a sentence's last word the second.
 
     Some treebanks have `_` as a tag. It is written as `blank`, or it would be read as no tag.
     """
-    is_last, tags = tagged.batch.flag(tagged.batch.lasts), tagged.tags
-    names = [blank if name == BLANK else name for name in escape(tags.values).tolist()]
+    is_last, tags = tagged.flag(tagged.lasts), tagged.tags
+    names = [blank if name == BLANK else name for name in escape(Strings.of(tags.names)).tolist()]
     details = [tagged.layers[layer] for layer in DETAILS if layer in tagged.layers]
     if not details and tagged.confidence is None:  # The commonest case, in one column.
         endings = [joiner + name + end for name in names for end in ends]
-        return [choose(endings, 2 * tags.choices + is_last)]
-    columns = [choose([joiner + name for name in names], tags.choices)]
+        return [choose(endings, 2 * tags.ids + is_last)]
+    columns = [choose([joiner + name for name in names], tags.ids)]
     columns += [after(joiner, own, escape) for own in details]
     if tagged.confidence is not None:
         columns.append(probabilities(tagged.confidence, joiner))
@@ -85,8 +86,9 @@ def annotations(
 
 def after(text: str, column: Column, escape: Escape | None = None) -> Strings:
     """A layer, with `text` before each word's value."""
-    values = escape(column.values) if escape else column.values
-    return concatenated([constant(text, len(values)), values])[column.choices]
+    values = Strings.of(column.names)
+    values = escape(values) if escape else values
+    return concatenated([constant(text, len(values)), values])[column.ids]
 
 
 def empty_texts(batch: Batch) -> tuple[Ints, Ints]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from tagger.formats.stream import Stream
 from tagger.layers import FEATS, LEMMA, UPOS, XPOS
 from tagger.runtime.arrays import Flags, Ints
 from tagger.text.strings import Strings
-from tagger.text.tokens import Tokens
+from tagger.text.tokens import flags_of
 
 ID, FORM, MISC = 0, 1, 9
 LAYER_COLUMNS = {LEMMA: 2, UPOS: 3, XPOS: 4, FEATS: 5}
@@ -55,8 +56,10 @@ def read_block(block: Block) -> Batch:
     refuse(block, words, restarts, "{} starts a sentence, but no blank line comes before it")
     given = {layer: stripped(fields[place][is_word]) for layer, place in LAYER_COLUMNS.items()}
     token_rows = _token_rows(block, ids, is_word, is_range, bounds)
-    tokens = _tokens(block, fields, token_rows, words, bounds, lines[is_comment])
-    return Batch(block, words, bounds, given, tokens, misc=fields[MISC][is_word])
+    spacing = _spacing(block, fields, token_rows, words, bounds, lines[is_comment])
+    return Batch.of_words(
+        words, bounds, block=block, given=given, misc=fields[MISC][is_word], **spacing
+    )
 
 
 def _kinds_of_row(block: Block, ids: Strings) -> tuple[Flags, Flags]:
@@ -86,10 +89,10 @@ def _token_rows(block: Block, ids: Strings, is_word: Flags, is_range: Flags, bou
     return rows
 
 
-def _tokens(
+def _spacing(
     block: Block, fields: Fields, rows: Ints, words: Strings, bounds: Ints, comments: Strings
-) -> Tokens | None:
-    """None if nothing in the block tells how its words were written."""
+) -> dict[str, Any]:
+    """The table's columns for that; or none, if nothing in the block tells how its words were written."""
     spans, misc = fields[FORM][rows], fields[MISC][rows]
     joined = np.diff(rows, prepend=-1) == 0
     paragraphs, texts = np.zeros(len(bounds), bool), dict[int, str]()
@@ -104,9 +107,9 @@ def _tokens(
     spaced[maybe] = [NO_SPACE not in own for own in misc[maybe].tolist()]
     if spaced.all():
         if not texts and not joined.any():
-            return None
+            return {}
         spaced = _spacing_in(texts, spans, joined, bounds)
-    return Tokens(words, bounds, spans, joined, spaced, paragraphs[:-1], words)
+    return {"flags": flags_of(joined, spaced, bounds[:-1][paragraphs[:-1]]), "token_forms": spans}
 
 
 def _spacing_in(texts: dict[int, str], spans: Strings, joined: Flags, bounds: Ints) -> Flags:

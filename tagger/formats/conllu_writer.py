@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tagger.formats.batch import Batch, Tagged
+from tagger.formats.batch import Batch
 from tagger.formats.cells import as_cell, distinct_names
 from tagger.formats.columns import (
     after,
@@ -39,12 +39,12 @@ class ConlluWriter(Writer):
         self.is_new_source, self._tail = True, "\n\n"
         return "\n" * missing
 
-    def body(self, tagged: Tagged) -> Iterator[str]:
-        batch = tagged.batch
+    def body(self, tagged: Batch) -> Iterator[str]:
+        batch = tagged
         for column in (tagged.layers[layer] for layer in TAGSETS if layer in tagged.layers):
-            spaced = holding(column.values, is_space(column.values.chars))
-            if spaced.any() and len(words := np.flatnonzero(spaced[column.choices])):
-                name = column.names[column.choices[words[0]]]
+            spaced = holding(names := Strings.of(column.names), is_space(names.chars))
+            if spaced.any() and len(words := np.flatnonzero(spaced[column.ids])):
+                name = column.names[column.ids[words[0]]]
                 cause = f"the tag {name!r} holds a space, which CoNLL-U forbids. Use --to tsv"
                 raise batch.error(int(words[0]), cause)
         if batch.misc is not None:
@@ -65,9 +65,7 @@ class ConlluWriter(Writer):
         firsts = batch.firsts
         documents = self._documents(batch)
         opens = batch.record_bounds[:-1] if batch.records or self.is_new_source else firsts[:0]
-        is_paragraph = np.zeros(len(firsts), bool)
-        if batch.tokens:
-            is_paragraph = np.isin(firsts, batch.tokens.bounds[:-1][batch.tokens.paragraphs])
+        is_paragraph = np.isin(firsts, batch.paragraphs)
         return concatenated(
             [
                 choose(
@@ -99,13 +97,13 @@ class _Spelling:
     """How the words of a batch stand in its text."""
 
     def __init__(self, batch: Batch) -> None:
-        self.batch, tokens, count = batch, batch.tokens, len(batch.words)
-        self.joined = tokens.joined if tokens else np.zeros(count, bool)
-        self.spaced = tokens.spaced if tokens else np.ones(count, bool)
+        self.batch, count = batch, len(batch.words)
+        self.joined = batch.joined
+        self.spaced = batch.spaced
         self.opens_range = np.append(self.joined[1:], False)[:count] & ~self.joined
         self.forms = batch.words  # [word] Its token, for the first word of each.
         if self.opens_range.any():
-            spans = concatenated([batch.spans[self.opens_range]])
+            spans = concatenated([batch.surface[self.opens_range]])
             spans = rewritten(spans, holding(spans, is_space(spans.chars)), _on_one_line)
             self.forms = batch.words.merged(self.opens_range, spans)
 
@@ -119,8 +117,8 @@ class _Spelling:
         return Strings(words.chars, words.starts[batch.firsts], words.ends[batch.lasts])
 
 
-def _rows(tagged: Tagged, spelling: _Spelling) -> list[Strings]:
-    batch, count = tagged.batch, len(tagged.batch.words)
+def _rows(tagged: Batch, spelling: _Spelling) -> list[Strings]:
+    batch, count = tagged, len(tagged.words)
     numbers = np.arange(count) - batch.bounds[owners(batch.bounds)] + 1
     columns = [*integers(numbers, "\t"), batch.words]
     if spelling.opens_range.any():
@@ -152,9 +150,9 @@ def _range_lines(spelling: _Spelling, numbers: Ints) -> Strings:
     return only_at(concatenated(lines), firsts, len(numbers))
 
 
-def _filled_in(tagged: Tagged, misc: Strings) -> str:
+def _filled_in(tagged: Batch, misc: Strings) -> str:
     """The input, changed only in the columns that we have something for."""
-    batch = tagged.batch
+    batch = tagged
     changes = [
         (batch.given[layer], [tagged.layers[layer].strings()])
         for layer in LAYER_COLUMNS
@@ -177,7 +175,7 @@ def _other_keys(misc: str) -> str:
     )
 
 
-def _doubt(tagged: Tagged) -> list[Strings]:
+def _doubt(tagged: Batch) -> list[Strings]:
     assert tagged.confidence is not None
     guessed = choose(["", "|Guessed=Yes"], tagged.guessed)
     return [probabilities(tagged.confidence, "Confidence="), guessed]

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tagger.errors import InputError
-from tagger.formats.batch import Batch, Part, Tagged
+from tagger.formats.batch import Batch, Part
 from tagger.formats.columns import annotations, empty_texts, joined
 from tagger.formats.headings import FEW_ROWS, SAMPLE, WORD_AND_TAG, Roles, by_option, by_position
 from tagger.formats.layout import after_last_line, bounds_at, holding, refuse, rewritten
 from tagger.formats.mrg import without_notice
-from tagger.formats.plain import read_tokens
+from tagger.formats.plain import line_bounds, spaced_items
 from tagger.formats.source import Block
 from tagger.formats.stream import Stream
 from tagger.formats.writer import Writer
@@ -40,9 +40,13 @@ class Shape:
     joins: int = 1
     roles: Roles = WORD_AND_TAG
 
-    def split(self, batch: Batch) -> Batch:
-        """From a batch whose words are whole items."""
-        items, chars = self._without_confidence(batch.words), batch.block.chars
+    def read(self, block: Block) -> Batch:
+        items = spaced_items(block)
+        return self.split(block, items, line_bounds(block, items))
+
+    def split(self, block: Block, whole: Strings, bounds: Ints) -> Batch:
+        """`whole` are the block's items, and `bounds` those of its sentences."""
+        items, chars = self._without_confidence(whole), block.chars
         places = np.append(np.flatnonzero(chars == ord(self.joiner)), len(chars))
         first = np.searchsorted(places, items.starts + 1)
         count = np.maximum(np.searchsorted(places, items.ends - 1) - first, 0)
@@ -63,10 +67,10 @@ class Shape:
         words = cells(self.roles.word)
         given = {layer: cells(field) for layer, field in self.roles.layers.items()}
         if TAG in given:
-            self._refuse_more_fields(batch, spare, words, given[TAG])
+            self._refuse_more_fields(block, whole, bounds, spare, words, given[TAG])
             tags = rewritten(given[TAG], given[TAG].equal_to(BLANK), lambda _: "")
             given[TAG] = rewritten(tags, holding(tags, tags.chars == ord("%")), _unescaped)
-        return Batch(batch.block, words, batch.bounds, given)
+        return Batch.of_words(words, bounds, block=block, given=given)
 
     def _without_confidence(self, items: Strings) -> Strings:
         """Item by item, since whoever corrects a tag may well delete its confidence."""
@@ -82,16 +86,19 @@ class Shape:
         ends[found[holding(shorter, items.chars == ord(self.joiner))]] -= len(ending)
         return Strings(items.chars, items.starts, ends)
 
-    def _refuse_more_fields(self, batch: Batch, spare: Ints, words: Strings, tags: Strings) -> None:
+    def _refuse_more_fields(
+        self, block: Block, whole: Strings, bounds: Ints, spare: Ints, words: Strings, tags: Strings
+    ) -> None:
         """A sentence whose every word ends in a tag is from a file of another shape."""
-        firsts = batch.firsts
+        lengths = np.diff(bounds)
+        firsts = bounds[:-1][lengths > 0]
         if len(firsts):
-            is_long = batch.lasts - firsts + 1 >= TELLING
+            is_long = lengths[lengths > 0] >= TELLING
             firsts = firsts[is_long & (np.minimum.reduceat(spare, firsts) > 0)]
             known = set(tags.tolist()) if len(firsts) else set()
             wrong = [word.rpartition(self.joiner)[2] in known for word in words[firsts].tolist()]
             cause = "items such as {} have more fields than those that the file starts with"
-            refuse(batch.block, batch.words[firsts], np.array(wrong, bool), cause)
+            refuse(block, whole[firsts], np.array(wrong, bool), cause)
 
 
 def slash(stream: Stream) -> Iterator[Part]:
@@ -106,7 +113,7 @@ def underscore(stream: Stream) -> Iterator[Part]:
 
 def _read(stream: Stream, joiner: str) -> Iterator[Part]:
     shape = _shape(stream, joiner)
-    return stream.parts(after_last_line, lambda block: shape.split(read_tokens(block)))
+    return stream.parts(after_last_line, shape.read)
 
 
 def _shape(stream: Stream, joiner: str) -> Shape:
@@ -138,12 +145,12 @@ def _shape(stream: Stream, joiner: str) -> Shape:
 
 def _read_penn(block: Block) -> Batch:
     block = without_notice(block)
-    found = read_tokens(block).words
+    found = spaced_items(block)
     markup = [match.start() for match in _PENN_MARKUP.finditer(block.text)]
     found = found[~np.isin(found.starts, markup)]
     breaks = [match.start() for match in _PENN_BREAK.finditer(block.text) if not match["between"]]
     bounds = bounds_at(np.array(breaks, np.int64), found.starts)
-    return Shape("/").split(Batch(block, found, bounds))
+    return Shape("/").split(block, found, bounds)
 
 
 def _cut_penn(block: Block) -> int:
@@ -159,10 +166,10 @@ def _unescaped(tag: str) -> str:
 class SlashWriter(Writer):
     joiner = "/"
 
-    def body(self, tagged: Tagged) -> Iterator[str]:
+    def body(self, tagged: Batch) -> Iterator[str]:
         ending = annotations(tagged, self._escaped, _ESCAPES[BLANK], self.joiner, (" ", "\n"))
-        _, places = empty_texts(tagged.batch)  # Each gets a line, so that lines stay in step.
-        return joined([self._words(tagged.batch), *ending], ((n, "\n") for n in places.tolist()))
+        _, places = empty_texts(tagged)  # Each gets a line, so that lines stay in step.
+        return joined([self._words(tagged), *ending], ((n, "\n") for n in places.tolist()))
 
     def _escaped(self, tags: Strings) -> Strings:
         special = f"[{self.joiner} \xa0]|(?={_ESCAPE.pattern})%"
@@ -172,7 +179,7 @@ class SlashWriter(Writer):
     def _words(self, batch: Batch) -> Strings:
         """Words of several syllables that the tokeniser found are joined, as is usual."""
         spaced = holding(batch.words, is_space(batch.words.chars))
-        if spaced.any() and (batch.tokens is None or batch.misc is not None):
+        if spaced.any() and (batch.flags is None or batch.misc is not None):
             word = int(spaced.argmax())
             cause = f"holds a space, so as word{self.joiner}TAG it would read as two words"
             raise batch.error(word, f"{batch.words.item(word)!r} {cause}. Use --to tsv or conllu")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tagger import limits
-from tagger.formats.batch import Batch, Part, Tagged
+from tagger.formats.batch import Batch, Part
 from tagger.formats.cells import as_json, parse_json
 from tagger.formats.columns import (
     after,
@@ -82,8 +82,8 @@ def _sentence(record: Record, stream: Stream) -> list[Row]:
 
 
 class JsonlWriter(Writer):
-    def body(self, tagged: Tagged) -> Iterator[str]:
-        batch, count = tagged.batch, len(tagged.batch.words)
+    def body(self, tagged: Batch) -> Iterator[str]:
+        batch, count = tagged, len(tagged.words)
         openings = self._openings(batch)
         first_tokens = [opening + '{"text": "' for opening in openings]
         records = batch.record_numbers if batch.records else 0
@@ -110,8 +110,8 @@ class JsonlWriter(Writer):
         return [f'{start}"record": {as_json(own)}, "tokens": [' for own in batch.records.fields]
 
 
-def _token_endings(tagged: Tagged) -> list[Strings]:
-    batch = tagged.batch
+def _token_endings(tagged: Batch) -> list[Strings]:
+    batch = tagged
     is_last = batch.flag(batch.lasts)
     if tagged.confidence is None:
         endings = [flag + end for flag in ("false", "true") for end in ("}, ", "}]}\n")]

@@ -74,4 +74,4 @@ def _leaves(block: Block) -> Batch:
     words = atoms[leaves]
     check_lengths(block, words)
     bounds = bounds_at(places[depths == 0], words.starts)
-    return Batch(block, words, bounds, {TAG: atoms[leaves - 1]})
+    return Batch.of_words(words, bounds, block=block, given={TAG: atoms[leaves - 1]})

@@ -16,6 +16,7 @@ from tagger.formats.registry import (
 )
 from tagger.formats.source import Source
 from tagger.formats.stream import Stream
+from tagger.text.tokens import Tokeniser
 lazy from tagger.formats import (
     delimited,
     headings,
@@ -26,7 +27,6 @@ lazy from tagger.formats import (
     table_layout,
     word_table,
 )
-lazy from tagger.tokenise.tokeniser import Tokeniser
 
 WITH_COLUMNS = ("tsv", "csv", "vertical", "slash", "underscore")
 _SIGNS = {

@@ -1,11 +1,11 @@
 """Untagged text: running prose, a sentence a line, or tokens already separated."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from tagger.errors import OverlongChunkError
 from tagger.formats.batch import Batch, Part
 from tagger.formats.layout import (
     BLANK_LINE,
@@ -19,8 +19,7 @@ from tagger.formats.stream import Stream
 from tagger.runtime.arrays import Ints
 from tagger.text.characters import is_space
 from tagger.text.strings import Strings, runs
-from tagger.text.tokens import Tokens
-from tagger.tokenise.tokeniser import OverlongChunkError, Tokeniser
+from tagger.text.tokens import JOINED, OPENS_PARAGRAPH, SPACED, Tokeniser, Tokens, flags_of
 
 TAIL = 2_000  # Characters in which to look for a sentence end before trying a whole block.
 
@@ -47,28 +46,37 @@ def text_parts(pieces: Iterable[str], name: str, tokeniser: Tokeniser) -> Iterat
 
 def read_text(block: Block, tokeniser: Tokeniser) -> Batch:
     found = _tokenise(block, tokeniser)
-    if len(found.words):  # The tokeniser does not see past the block's ends.
-        before = block.gap + block.text[: found.spans.starts[0]]
-        found.paragraphs[0] = len(block.gap) == block.offset or bool(BLANK_LINE.search(before))
-        if not block.is_last:
-            found.spaced[found.spans.ends == len(block.text)] = False
-    return Batch(block, found.words, found.bounds, tokens=found, written=found.spans)
+    flags, spans = found.flags, found.spans
+    # The tokeniser does not see past the block's ends.
+    if flags is not None and len(flags):
+        is_first = len(block.gap) == block.offset
+        if not (is_first or BLANK_LINE.search(block.gap + block.text[: spans.starts[0]])):
+            flags[0] ^= OPENS_PARAGRAPH
+        if not block.is_last and spans.ends[-1] == len(block.text):
+            last_token = slice(np.flatnonzero(flags & JOINED == 0)[-1], None)
+            flags[last_token] &= ~np.uint8(SPACED)
+    return Batch(found.sentences, spans, flags, block=block)
 
 
 def _read_lines(block: Block, tokeniser: Tokeniser) -> Batch:
     found = _tokenise(block, tokeniser, by_line=True)
-    found = replace(found, paragraphs=np.zeros_like(found.paragraphs))
-    bounds = _line_bounds(block, found.spans)
-    return Batch(block, found.words, bounds, tokens=found, written=found.spans)
+    sentences = found.sentences._replace(bounds=line_bounds(block, found.spans))
+    flags = flags_of(found.joined, found.spaced, found.paragraphs[:0])
+    return Batch(sentences, found.spans, flags, block=block)
 
 
 def read_tokens(block: Block) -> Batch:
-    words = runs(block.chars, is_space(block.chars))
-    check_lengths(block, words)
-    return Batch(block, words, _line_bounds(block, words))
+    words = spaced_items(block)
+    return Batch.of_words(words, line_bounds(block, words), block=block)
 
 
-def _line_bounds(block: Block, spans: Strings) -> Ints:
+def spaced_items(block: Block) -> Strings:
+    items = runs(block.chars, is_space(block.chars))
+    check_lengths(block, items)
+    return items
+
+
+def line_bounds(block: Block, spans: Strings) -> Ints:
     return np.append(np.searchsorted(spans.starts, lines_of(block).starts), len(spans))
 
 

@@ -11,8 +11,8 @@ from tagger.formats import source
 from tagger.formats.batch import Batch, Part, Records
 from tagger.formats.cells import Number
 from tagger.formats.stream import Stream
+from tagger.text.tokens import Tokeniser
 lazy from tagger.formats.texts import read_texts
-lazy from tagger.tokenise.tokeniser import Tokeniser
 
 NAMES_SHOWN = 40
 BATCH_RECORDS = 20_000  # At most, since a tiny one takes far more memory than its text.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.formats.batch import Batch, Part, Tagged
+from tagger.formats.batch import Batch, Part
 from tagger.formats.layout import check_lengths
 from tagger.formats.source import Block
 from tagger.layers import TAG
@@ -30,14 +30,14 @@ def parts_of(sentences: Iterable[Iterable[Row]], source: str) -> Iterator[Part]:
     return (partial(_batch, own, source) for own in batched(sentences, BATCH_WORDS))
 
 
-def sentences_of(tagged: Tagged) -> Iterator[list[Row]]:
+def sentences_of(tagged: Batch) -> Iterator[list[Row]]:
     """A writer need only loop over these."""
     columns = {TAG: tagged.tags, **tagged.layers}
     names = zip(*(column.tolist() for column in columns.values()), strict=True)
     layers = (dict(zip(columns, own, strict=True)) for own in names)
     confidence = repeat(None) if tagged.confidence is None else tagged.confidence.tolist()
-    rows = [*map(Row, tagged.batch.words.tolist(), layers, repeat(0), confidence)]
-    return iter(split(rows, tagged.batch.bounds))
+    rows = [*map(Row, tagged.words.tolist(), layers, repeat(0), confidence)]
+    return iter(split(rows, tagged.bounds))
 
 
 def _batch(sentences: list[list[Row]], source: str) -> Batch:
@@ -51,4 +51,4 @@ def _batch(sentences: list[list[Row]], source: str) -> Batch:
     check_lengths(block, words)
     layers = dict.fromkeys(layer for row in rows for layer in row.layers) or [TAG]
     given = {layer: Strings.of([row.layers.get(layer, "") for row in rows]) for layer in layers}
-    return Batch(block, words, offsets([*map(len, sentences)]), given)
+    return Batch.of_words(words, offsets([*map(len, sentences)]), block=block, given=given)

@@ -1,21 +1,20 @@
-"""Some sentences of a tagged batch, as a batch of their own that holds on to nothing else."""
+"""Some sentences of a tagged batch, as a batch that holds on to nothing else."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from tagger.formats import conllu
-from tagger.formats.batch import Batch, Column, Records, Tagged
+from tagger.formats.batch import Batch, Records
 from tagger.formats.columns import concatenated
 from tagger.formats.layout import BLANK_LINE
 from tagger.formats.source import Block
 from tagger.runtime.arrays import Ints, offsets, owners, ranges
-from tagger.text.tokens import Tokens
+from tagger.text.tokens import OPENS_PARAGRAPH, Column
 
 
-def only(tagged: Tagged, sentences: Ints) -> Tagged:
+def only(batch: Batch, sentences: Ints) -> Batch:
     """`sentences` index `bounds`, and none is empty. Any markup is left behind."""
-    batch = tagged.batch
     sizes = np.diff(batch.bounds)[sentences]
     words = ranges(batch.bounds[sentences], sizes)
     if batch.misc is None:
@@ -23,37 +22,35 @@ def only(tagged: Tagged, sentences: Ints) -> Tagged:
     else:
         chosen = conllu.read_block(Block(_lines_of(batch, sentences), batch.block.source))
     layers = {
-        layer: Column(concatenated([own.values[own.choices[words]]]), np.arange(len(words)))
-        for layer, own in tagged.layers.items()
+        layer: Column(Column(names, ids[words]).tolist(), np.arange(len(words)))
+        for layer, (names, ids) in batch.layers.items()
     }
-    return Tagged(
-        replace(chosen, places=(batch.starts[words], batch.ends[words])),
-        layers,
-        tagged.tagset,
-        tagged.guessed[words],
-        None if tagged.confidence is None else tagged.confidence[words],
+    return replace(
+        chosen,
+        places=(batch.starts[words], batch.ends[words]),
+        layers=layers,
+        tagset=batch.tagset,
+        guessed=batch.guessed[words],
+        confidence=None if batch.confidence is None else batch.confidence[words],
     )
 
 
 def _chosen(batch: Batch, sentences: Ints, words: Ints, bounds: Ints) -> Batch:
-    own, spans = (concatenated([strings[words]]) for strings in (batch.words, batch.spans))
-    tokens, records = batch.tokens, batch.records
-    if tokens:
-        no_paragraphs = np.zeros(len(sentences), bool)
-        tokens = Tokens(
-            own, bounds, spans, tokens.joined[words], tokens.spaced[words], no_paragraphs, own
-        )
-    if records:
+    forms, surface = (concatenated([column[words]]) for column in (batch.words, batch.surface))
+    flags = None if batch.flags is None else batch.flags[words] & ~np.uint8(OPENS_PARAGRAPH)
+    if records := batch.records:
         fields = [records.fields[number] for number in owners(records.bounds)[sentences]]
         records = Records(np.arange(len(sentences) + 1), fields, records.names)
     no_line = np.zeros(1, np.int64)
     block = Block("", batch.block.source, pieces=(no_line, no_line))
-    return Batch(block, own, bounds, tokens=tokens, written=spans, records=records)
+    return Batch.of_words(
+        forms, bounds, flags=flags, token_forms=surface, block=block, records=records
+    )
 
 
 def _lines_of(batch: Batch, sentences: Ints) -> str:
     """Each sentence of CoNLL-U with its comments, and a blank line."""
     text = batch.block.text
     edges = [0, *(found.end() for found in BLANK_LINE.finditer(text)), len(text)]
-    places = np.searchsorted(edges, batch.words.starts[batch.bounds[sentences]], "right")
+    places = np.searchsorted(edges, batch.spans.starts[batch.bounds[sentences]], "right")
     return "".join(text[edges[n - 1] : edges[n]].strip("\r\n") + "\n\n" for n in places)

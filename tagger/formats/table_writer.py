@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tagger.errors import InputError
-from tagger.formats.batch import Records, Tagged
+from tagger.formats.batch import Batch, Records
 from tagger.formats.cells import Dialect, as_cell, distinct_names, quoted
 from tagger.formats.columns import PIECE, annotations, choose, integers, joined
 from tagger.formats.headings import FEW_ROWS, OUR_HEADING
@@ -28,8 +28,8 @@ class CsvWriter(Writer):
     dialect = Dialect(",")
     kept: dict[str, int] | None = None  # The records' columns, once the heading is written.
 
-    def body(self, tagged: Tagged) -> Iterator[str]:
-        batch, comma = tagged.batch, self.dialect.separator
+    def body(self, tagged: Batch) -> Iterator[str]:
+        batch, comma = tagged, self.dialect.separator
         fields, bounds = batch.records.fields if batch.records else [{}], batch.record_bounds
         if self.kept is None:
             yield self._heading(batch.records)
@@ -85,12 +85,12 @@ class TsvWriter(CsvWriter):
 
     dialect = Dialect(TAB)
 
-    def body(self, tagged: Tagged) -> Iterator[str]:
-        if tagged.batch.records:
+    def body(self, tagged: Batch) -> Iterator[str]:
+        if tagged.records:
             yield from super().body(tagged)
             return
         ending = annotations(tagged, self.dialect.cells, quoted(BLANK), TAB, ("\n", "\n\n"))
-        pieces = joined([self.dialect.cells(tagged.batch.words), *ending])
+        pieces = joined([self.dialect.cells(tagged.words), *ending])
         first = next(pieces)
         if first and not self.sentences and not self._reads_back(first[:OPENING]):
             # In quotes, it differs from any row of words.

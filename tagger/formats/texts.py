@@ -10,7 +10,7 @@ from tagger.formats.plain import read_text
 from tagger.formats.source import Block
 from tagger.runtime.arrays import offsets, owners
 from tagger.text.strings import SEPARATOR
-from tagger.tokenise.tokeniser import Tokeniser
+from tagger.text.tokens import Tokeniser
 
 BETWEEN = "\n\n"  # No sentence runs across it.
 
@@ -30,6 +30,6 @@ def read_texts(
     before = starts[owners(first_words)]
     return replace(
         batch,
-        places=(batch.pieces.starts - before, batch.pieces.ends - before),
+        places=(batch.spans.starts - before, batch.spans.ends - before),
         records=Records(np.searchsorted(batch.bounds, first_words)),
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.formats.batch import CLOSES, EMPTY, OPENS, Batch, Mark, Tagged
+from tagger.formats.batch import CLOSES, EMPTY, OPENS, Batch, Mark
 from tagger.formats.cells import as_cell, distinct_names
 from tagger.formats.columns import annotations, choose, joined
 from tagger.formats.layout import among, holding, rewritten
@@ -18,6 +18,8 @@ from tagger.formats.nesting import Nesting, as_xml, start_tag, xml_name
 from tagger.formats.writer import Writer
 from tagger.runtime.arrays import Flags
 from tagger.text.strings import Strings
+from tagger.text.tokens import Tokens
+from tagger.text.word_types import one_sentence
 
 LONGEST_ID = 200  # Characters
 BLANK_TAG = "&#95;"
@@ -35,8 +37,8 @@ class VerticalWriter(Writer):
         self._is_new, self._depth, self._has_added = True, 0, False
         return ""
 
-    def body(self, tagged: Tagged) -> Iterator[str]:
-        batch = tagged.batch
+    def body(self, tagged: Batch) -> Iterator[str]:
+        batch = tagged
         is_new, self._is_new = self._is_new, False
         starts = _glued(batch).astype(np.intp)
         starts[batch.firsts] = 2 if batch.records else 0
@@ -104,11 +106,20 @@ class VerticalWriter(Writer):
 
 def _glued(batch: Batch) -> Flags:
     """[word] It touches the word before. Words that are not written out, as in *du*, do not."""
-    if not batch.tokens:
-        return np.zeros(len(batch.words), bool) if batch.glued is None else batch.glued
-    tokens = batch.tokens
-    is_written = tokens.pieces.starts != tokens.spans.starts
-    return np.where(tokens.joined, is_written, ~np.roll(tokens.spaced, 1))
+    if batch.flags is None:
+        return np.zeros(len(batch), bool) if batch.glued is None else batch.glued
+    joined, glued = batch.joined, ~np.roll(batch.spaced, 1)
+    parts = np.flatnonzero(joined | np.roll(joined, -1))
+    spelt_out = Tokens.written_out(
+        batch.words[parts],
+        one_sentence(len(parts)),
+        joined[parts],
+        joined[parts],
+        np.zeros(1, bool),
+    )
+    is_written = spelt_out.surface.keys() == batch.surface[parts].keys()
+    glued[parts] = np.where(joined[parts], is_written, glued[parts])
+    return glued
 
 
 def _escaped(texts: Strings) -> Strings:

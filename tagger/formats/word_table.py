@@ -107,7 +107,9 @@ class WordTable:
         glued = np.diff(np.cumsum(found.is_glue)[found.is_word], prepend=0) > 0
         given = {layer: self._decoded(cells) for layer, cells in given.items()}
         words = self._decoded(written)
-        return Batch(block, words, bounds, given, written=written, markup=found.marks, glued=glued)
+        return Batch.of_words(
+            words, bounds, written, block=block, given=given, markup=found.marks, glued=glued
+        )
 
     def _decoded(self, cells: Strings) -> Strings:
         if self.is_vertical:

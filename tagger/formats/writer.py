@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from tagger.formats.batch import Batch, Tagged
+from tagger.formats.batch import Batch
 from tagger.formats.registry import DETAILS, FORMATS, Writing, code
 
 
@@ -18,7 +18,7 @@ class Writer:
         """Before each source."""
         return ""
 
-    def body(self, tagged: Tagged) -> Iterator[str]:
+    def body(self, tagged: Batch) -> Iterator[str]:
         """In pieces, since a batch's output may be far larger than its input."""
         raise NotImplementedError
 
@@ -34,9 +34,9 @@ class Writer:
         self.source = source
         return _encoded(self.header())
 
-    def write(self, tagged: Tagged) -> Iterator[bytes]:
+    def write(self, tagged: Batch) -> Iterator[bytes]:
         yield from map(_encoded, self.body(tagged))
-        self.sentences += len(tagged.batch.firsts)
+        self.sentences += len(tagged.firsts)
 
     def end(self) -> bytes:
         return _encoded(self.footer())

@@ -16,13 +16,11 @@ from spacy.util import minibatch
 from tagger import layers
 from tagger.api import languages
 from tagger.api.training import load
-from tagger.formats.batch import Batch
-from tagger.formats.source import Block
 from tagger.pipeline.annotator import Annotator
 from tagger.runtime.arrays import Array, Ints, offsets
 from tagger.storage.file import from_bytes, open_model, save_model
 from tagger.text.strings import SEPARATOR, Strings, interleave
-from tagger.text.tokens import Tokens
+from tagger.text.tokens import Column, Tokens
 
 FILE_NAME = "tagger.model"
 SPACE_TAG = "_SP"
@@ -110,14 +108,16 @@ class HMMTagger:
         values = np.empty((len(table), len(attributes)), np.uint64)
         for place, (attribute, layer) in enumerate(attributes.items()):
             column = tagged.layers[layer]
-            used, choices = np.unique(column.choices[heads], return_inverse=True)
-            numbers = [_number(vocab, attribute, name) for name in column.values[used].tolist()]
+            used, choices = np.unique(column.ids[heads], return_inverse=True)
+            numbers = [
+                _number(vocab, attribute, name) for name in Column(column.names, used).tolist()
+            ]
             values[:, place] = spaces[attribute]
             values[is_word, place] = np.array(numbers, np.uint64)[choices]
         for doc, start in zip(docs, doc_bounds.tolist(), strict=False):
             doc.from_array(list(attributes), values[start : start + len(doc)])
 
-    def _batch(self, vocab: Any, table: Array, doc_bounds: Ints) -> tuple[Batch, Ints]:
+    def _batch(self, vocab: Any, table: Array, doc_bounds: Ints) -> tuple[Tokens, Ints]:
         """The tokens that are not white space; and for each, its first word in the batch."""
         orths, (is_space, gaps, marks) = table[:, 0], table[:, 1:].astype(np.int64).T
         distinct, kinds = np.unique(orths, return_inverse=True)
@@ -132,13 +132,16 @@ class HMMTagger:
         kept = np.flatnonzero(is_space == 0)
         words, word_bounds = _expanded(tokens[kept], starts[kept], cut)
         bounds = np.unique(np.searchsorted(kept, np.append(openers, len(table))))
-        return Batch(Block("", "the Doc"), words, word_bounds[bounds]), word_bounds[:-1]
+        return Tokens.of_words(words, word_bounds[bounds]), word_bounds[:-1]
 
 
 def _expanded(tokens: Strings, starts: Ints, cut: Tokens) -> tuple[Strings, Ints]:
     """The words of each token, and their bounds. A model knows French *de le*, and not *du*."""
     parts = np.flatnonzero(cut.joined | np.roll(cut.joined, -1))
-    spans, owners = cut.spans[parts], np.searchsorted(starts, cut.spans.starts[parts], "right") - 1
+    spans, owners = (
+        cut.surface[parts],
+        np.searchsorted(starts, cut.surface.starts[parts], "right") - 1,
+    )
     is_whole = (starts[owners] == spans.starts) & (tokens.lengths[owners] == spans.lengths)
     counts = np.bincount(owners[is_whole], minlength=len(tokens))
     sources = np.repeat(np.arange(len(tokens)), np.maximum(counts, 1))

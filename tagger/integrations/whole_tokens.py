@@ -8,8 +8,8 @@ from tagger.api.tagger import Tagger
 from tagger.layers import UPOS
 from tagger.runtime.arrays import sum_by_index
 from tagger.text.batching import as_list
-from tagger.text.normalising import join_tokens
 from tagger.text.strings import SEPARATOR
+from tagger.text.word_types import join_tokens
 from tagger.tokenise.multiword import folded
 
 LEAST_ODDS = 9  # Against its being one word. French "des" often is, so it is left as one.

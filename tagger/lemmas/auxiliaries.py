@@ -7,10 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from tagger.runtime.arrays import Flags, Ints
-from tagger.runtime.hashing import MISSING, build_index, positions
-from tagger.text.normalising import APOSTROPHES, standard_characters
-from tagger.text.strings import Strings
+from tagger.runtime.arrays import Ints
+from tagger.text.normalising import APOSTROPHES
+from tagger.text.word_types import Sentences
 
 # [word with its tag, as "'s VBZ"][lemma][feature]
 type Weights = Mapping[str, Mapping[str, Mapping[str, float]]]
@@ -46,31 +45,37 @@ class Auxiliaries:
     def __init__(self, weights: Weights) -> None:
         self._weights = weights
         words = {name.partition(" ")[0] for name in weights}
-        typed = {word.replace("'", mark) for word in words for mark in f"'{APOSTROPHES}"}
-        self._typed = build_index(Strings.of(sorted({*typed, *map(str.upper, typed)})).keys())
-
-    def among(self, words: Strings) -> Flags:
-        """Which of the words may be one."""
-        return np.not_equal(positions(self._typed, words.keys()), MISSING)
+        self._typed = {form: word for word in words for form in _typed_forms(word)}
 
     def lemmas(
-        self, places: Ints, words: Strings, bounds: Ints, tags: Ints, names: Sequence[str]
+        self, sentences: Sentences, tags: Ints, names: Sequence[str]
     ) -> Iterator[tuple[int, str]]:
-        """Those of `places` that have a verb, each with its lemma. `names` are the tags'."""
-        sentences = np.searchsorted(bounds, places, "right")
-        windows = np.minimum(places[:, None] + np.arange(-1, REACH + 2), len(tags) - 1)
-        texts = words[windows.ravel()].tolist()
-        spans = places.tolist(), bounds[sentences - 1].tolist(), bounds[sentences].tolist()
-        for number, (place, first, end) in enumerate(zip(*spans, strict=True)):
-            start, size = number * windows.shape[1], min(end - place + 1, windows.shape[1])
-            _, word, *after = texts[start : start + size]
-            before, tag, *tags_after = map(names.__getitem__, tags[windows[number, :size]].tolist())
-            lemmas = self._weights.get(f"{standard_characters(word).lower()} {tag}", {})
-            features = verb_features(before if place > first else NO_TAG, after, tags_after)
-            scores = {
-                lemma: sum(weights.get(feature, 0.0) for feature in features)
-                for lemma, weights in lemmas.items()
-                if features and features[0] in weights
-            }
-            if scores:
-                yield place, max(scores, key=scores.__getitem__)
+        """Each contracted auxiliary that has a verb, with its lemma. `names` are the tags'."""
+        forms, ids, bounds = sentences.forms(), sentences.ids, sentences.bounds
+        if self._typed.keys().isdisjoint(forms):
+            return
+        places = np.array([*map(self._typed.__contains__, forms)]).take(ids).nonzero()[0]
+        following = np.asarray(bounds.searchsorted(places, "right")).tolist()
+        for place, sentence in zip(places.tolist(), following, strict=True):
+            word = self._typed[forms[ids.item(place)]]
+            if lemmas := self._weights.get(f"{word} {names[tags.item(place)]}"):
+                before = (
+                    names[tags.item(place - 1)] if place > bounds.item(sentence - 1) else NO_TAG
+                )
+                after = slice(place + 1, min(place + REACH + 2, bounds.item(sentence)))
+                words = [forms[number] for number in ids[after].tolist()]
+                features = verb_features(
+                    before, words, [names[tag] for tag in tags[after].tolist()]
+                )
+                scores = {
+                    lemma: sum(weights.get(feature, 0.0) for feature in features)
+                    for lemma, weights in lemmas.items()
+                    if features and features[0] in weights
+                }
+                if scores:
+                    yield place, max(scores, key=scores.__getitem__)
+
+
+def _typed_forms(word: str) -> list[str]:
+    forms = [word.replace("'", mark) for mark in f"'{APOSTROPHES}"]
+    return [*forms, *map(str.upper, forms)]

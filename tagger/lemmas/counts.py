@@ -12,8 +12,9 @@ from tagger.layers import BLANK, FEATS, LEMMA, TAG, UPOS, XPOS
 from tagger.lemmas.auxiliaries import Weights
 from tagger.lemmas.edits import Edit, edit_between
 from tagger.runtime.arrays import Flags, Floats, Ints
-from tagger.text.normalising import EMAIL, URL, spellings, standard_characters
+from tagger.text.normalising import EMAIL, URL, standard_characters
 from tagger.text.strings import Strings, distinct_rows
+from tagger.text.word_types import spellings
 
 LemmaTag = tuple[str, str]  # A word class, and all else that is known of the word.
 TYPO = "Typo=Yes"  # A feature of Universal Dependencies.

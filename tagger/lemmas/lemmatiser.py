@@ -1,8 +1,8 @@
-"""A seen word takes its commonest edit, and any other the one that scores best."""
+"""A seen word takes its commonest edit script, and any other the one that scores best."""
 
 import unicodedata
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -22,23 +22,35 @@ from tagger.lemmas.tables import (
 )
 from tagger.model.vocabulary import hash_folded
 from tagger.runtime.arrays import Array, Chars, Float32s, IntMatrix, Ints
-from tagger.runtime.hashing import MISSING, SEED, find, hash_span, home_of, mix
+from tagger.runtime.hashing import MISSING, SEED, find, hash_span, mix
 from tagger.runtime.kernels import helper, kernel
-from tagger.text.characters import DIGIT, LETTER, code_points, kind_of
-from tagger.text.normalising import (
-    APOSTROPHES,
-    Spellings,
-    new_spellings,
-    normalise_sentence,
-    standard_characters,
+from tagger.text.characters import DIGIT, LETTER, NUL, kind_of, to_text
+from tagger.text.normalising import APOSTROPHES, standard_characters
+from tagger.text.strings import SEPARATOR
+from tagger.text.tokens import Column
+from tagger.text.word_cache import (
+    FREE_SLOT,
+    WordCache,
+    clear,
+    entry_for,
+    is_full,
+    new_cache,
+    remember,
 )
-from tagger.text.strings import Strings
+from tagger.text.word_types import Sentences
 
 APOSTROPHE = "'"
 WORD_BONUS = 1_000.0  # Far more than any two scores differ by.
-RECENT_SLOTS = 2**17
-RECENT = np.dtype([("key", "<i8"), ("case", "<i4"), ("start", "<i4"), ("end", "<i4")], align=True)
-Recent = Annotated[Array, RECENT]  # The edits of unseen words, which are slow to choose again.
+NO_ROOM = -1
+# Each distinct word type with a tag. Those of one type are a linked list.
+PAIR = np.dtype([("type", "<i4"), ("tag", "<i4"), ("next", "<i4"), ("first_of_type", "<i4")])
+
+
+class Workspace(NamedTuple):
+    """For one thread at a time."""
+
+    cache: WordCache
+    choices: Choices
 
 
 class Lemmatiser:
@@ -48,7 +60,7 @@ class Lemmatiser:
 
             weights = train_weights(counts)
         self.counts, self.weights = counts, weights
-        self._idle: list[Recent] = []  # Each is for one thread at a time.
+        self._idle: list[Workspace] = []
 
     @cached_property
     def auxiliaries(self) -> Auxiliaries | None:
@@ -59,31 +71,35 @@ class Lemmatiser:
         tables, _ = build_tables(self.counts)
         return tables, self.weights.astype(np.float32), longest_growth(tables.affixes)
 
-    def lemmas(self, words: Strings, tags: IntMatrix) -> Strings:
-        """`tags` has each word's row of `tag_keys`."""
-        (tables, weights, growth), text = self._for_kernel, words.terminated()
-        standard = standard_characters(text)
-        chars, bounds = code_points(standard), np.empty(len(words) + 1, np.int64)
-        output = np.empty(len(chars) + growth * len(words), np.uint32)
-        room = new_spellings(len(chars), 1), new_choices(growth)
+    def lemmas(self, sentences: Sentences, tags: Ints, tag_keys: IntMatrix) -> Column:
+        """`tags[word]` is a row of `tag_keys`. Each type is lemmatised once for each of its tags."""
+        (tables, weights, growth), count = self._for_kernel, len(tags)
         try:
-            recent = self._idle.pop()
+            room = self._idle.pop()
         except IndexError:
-            recent = np.zeros(RECENT_SLOTS, RECENT)
-        _lemmatise(tables, weights, chars, tags, *room, recent, output, bounds)
-        self._idle.append(recent)
-        lemmas = Strings(output[: bounds[-1]], bounds[:-1], bounds[1:])
-        if standard == text:
-            return lemmas
-        changed = np.flatnonzero(Strings.of_terminated(standard).keys() != words.keys())
-        own = (column[changed].tolist() for column in (words, lemmas))
-        return lemmas.replacing(changed, [*map(_as_written, *own, strict=True)])
+            room = Workspace(new_cache(), new_choices(growth))
+        ids, pairs, size = np.empty(count, np.int64), np.empty(count, PAIR), NO_ROOM
+        capacity = len(sentences.chars) + growth
+        while size == NO_ROOM:
+            output, capacity = np.empty(capacity, np.uint32), 2 * capacity
+            size = _lemmatise(
+                tables, weights, growth, room, sentences, tags, tag_keys, pairs, ids, output
+            )
+        self._idle.append(room)
+        lemmas = to_text(output[:size]).split(SEPARATOR)[:-1]
+        if count and sentences.types["standard_start"].item(0):
+            forms = sentences.forms()
+            for pair, word_type in enumerate(pairs["type"][: len(lemmas)].tolist()):
+                if not forms[word_type].isascii():
+                    lemmas[pair] = _as_written(forms[word_type], lemmas[pair])
+        return Column(lemmas, ids)
 
 
 def _as_written(word: str, lemma: str) -> str:
-    """The lemma of a word's standard spelling, with the word's own apostrophes and accents."""
-    if lemma == standard_characters(word):
-        return word
+    """The lemma of a word in standard characters, with its apostrophes and accents as typed."""
+    standard = standard_characters(word)
+    if standard in (word, lemma):
+        return lemma if standard == word else word
     typed = next((char for char in word if char in APOSTROPHES), APOSTROPHE)
     lemma = lemma.replace(APOSTROPHE, typed)
     return lemma if unicodedata.is_normalized("NFC", word) else unicodedata.normalize("NFD", lemma)
@@ -93,38 +109,75 @@ def _as_written(word: str, lemma: str) -> str:
 def _lemmatise(
     tables: LemmaTables,
     weights: Float32s,
-    text: Chars,
-    tags: IntMatrix,
-    spellings: Spellings,
-    room: Choices,
-    recent: Recent,
+    growth: int,
+    room: Workspace,
+    sentences: Sentences,
+    tags: Ints,
+    tag_keys: IntMatrix,
+    pairs: Annotated[Array, PAIR],
+    ids: Ints,
     output: Chars,
-    bounds: Ints,
-) -> None:
-    """The edit is chosen for a word's look-up spelling, and made to the word, digits and all."""
-    position, bounds[0], spellings.starts[0] = 0, 0, 0
-    for number, tag in enumerate(tags):
-        following = normalise_sentence(text, position, 0, 1, spellings)
-        word, spelt = text[position : following - 1], spellings.chars[: spellings.starts[1] - 1]
-        case, start, end = KEEP_CASE, UNCHANGED, UNCHANGED
-        if len(word) and not _has_letter_or_digit(word):
-            spelt, spellings.keys[0] = word, hash_span(SEED, word, 0, len(word))
-        if 0 < len(spelt) == len(word) <= LONGEST_WORD:
-            seen = _find_seen(tables, spellings.keys[0], spelt, tag)
-            if seen != MISSING:
-                edit = tables.seen_edits[seen]
-                case, start, end = edit[0], edit[1], edit[2]
-            elif spellings.kinds[0] & LETTER:
-                key = mix(spellings.keys[0], tag[DETAILS])
-                own = recent[home_of(key, len(recent) - 1)]
-                if own["key"] != key:
-                    own["key"] = key
-                    own["case"], own["start"], own["end"] = _best_edit(
-                        tables, weights, spelt, tag, room
-                    )
-                case, start, end = own["case"], own["start"], own["end"]
-        size = make_edit(tables.affixes, word, case, start, end, output[bounds[number] :])
-        position, bounds[number + 1] = following, bounds[number] + size
+) -> int:
+    """Write each pair's lemma and a NUL to `output`, and each word's pair to `ids`.
+
+    Returns how much was written, or NO_ROOM. An edit lengthens a word by `growth` at the most.
+    """
+    count, size = 0, 0
+    for word_type in range(len(sentences.types)):
+        pairs[word_type]["first_of_type"] = MISSING
+    for word, tag in enumerate(tags):
+        head = pairs[np.uint64(sentences.ids[word])]
+        pair = int(head["first_of_type"])
+        while pair != MISSING and pairs[np.uint64(pair)]["tag"] != tag:
+            pair = int(pairs[np.uint64(pair)]["next"])
+        if pair == MISSING:
+            pair, count, new = count, count + 1, pairs[count]
+            new["type"], new["tag"], new["next"] = sentences.ids[word], tag, head["first_of_type"]
+            head["first_of_type"] = pair
+        ids[word] = pair
+    for new in pairs[:count]:
+        row = sentences.types[new["type"]]
+        form = sentences.chars[row["standard_start"] : row["standard_end"]]
+        if size + len(form) + growth >= len(output):
+            return NO_ROOM
+        edit = _edit_of(tables, weights, room, sentences.chars, row, tag_keys[new["tag"]])
+        case, start, end = edit & 3, edit >> 2 & 2**30 - 1, edit >> 32
+        size += make_edit(tables.affixes, form, case, start, end, output[size:]) + 1
+        output[size - 1] = NUL
+    return size
+
+
+@helper
+def _edit_of(
+    tables: LemmaTables, weights: Float32s, room: Workspace, chars: Chars, word_type: Any, tag: Ints
+) -> int:
+    """Its case, start and end in one number. It is chosen for the word's spelling, but will be
+    made to the word itself, digits and all."""
+    form = chars[word_type["standard_start"] : word_type["standard_end"]]
+    spelling, key = chars[word_type["spelling_start"] : word_type["spelling_end"]], word_type["key"]
+    if not _has_letter_or_digit(form):  # Normalising makes unlike marks alike.
+        spelling, key = form, hash_span(SEED, form, 0, len(form))
+    case, start, end = KEEP_CASE, UNCHANGED, UNCHANGED
+    if not 0 < len(spelling) == len(form) <= LONGEST_WORD:
+        return _packed(case, start, end)
+    if is_full(room.cache):
+        clear(room.cache)
+    entry = entry_for(room.cache, mix(key, tag[DETAILS]))
+    if entry["key"] != FREE_SLOT:
+        return int(entry["value"])
+    seen = _find_seen(tables, key, spelling, tag)
+    if seen != MISSING:
+        edit = tables.seen_edits[seen]
+        case, start, end = edit[0], edit[1], edit[2]
+    elif word_type["kinds"] & LETTER:
+        case, start, end = _best_edit(tables, weights, spelling, tag, room.choices)
+    remember(room.cache, entry, mix(key, tag[DETAILS]), _packed(case, start, end))
+    return _packed(case, start, end)
+
+
+@helper
+def _packed(case: int, start: int, end: int) -> int:
+    return case | start << 2 | end << 32
 
 
 @helper

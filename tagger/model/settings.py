@@ -28,11 +28,15 @@ class Settings:
     # taggings use its weights to the power 1 / temperature, which leaves their order as it is.
     temperature: float = 1.4
     pruning: Pruning = Pruning()  # noqa: RUF009
+    # The first-order pass keeps a word's tags whose posteriors are within this ratio of its best.
+    # There is no such pass if this or the beam is 0.
+    coarse_ratio: float = 0.02
 
     def __post_init__(self) -> None:
-        *constants, (tag_ratio, most_tags, beam, seen_ratio) = astuple(self)
+        *constants, (tag_ratio, most_tags, beam, seen_ratio), coarse_ratio = astuple(self)
         in_range = 0 <= tag_ratio < 0.3 and 0 <= beam < 0.5 and 1 <= most_tags < math.inf
         in_range = in_range and self.discount < self.least_count and seen_ratio >= 0
+        in_range = in_range and 0 <= coarse_ratio < 0.5
         if not (in_range and all(1e-3 < constant < 1e6 for constant in constants)):
             raise ValueError(f"settings out of range: {self}")
 

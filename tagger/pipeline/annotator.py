@@ -1,32 +1,29 @@
-"""`annotate`: the one step that gives the words of a batch their tags, features and lemmas."""
+"""`annotate`: the one step that adds tags, features and lemmas to a table of tokens."""
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from tagger.decode.columns import FREE, Constraints
+from tagger.decode.columns import FREE
+from tagger.decode.decoder import Analysis
 from tagger.errors import TaggerError
-from tagger.formats.batch import Batch, Column, Tagged
+from tagger.formats.batch import Batch
 from tagger.layers import BLANK, DESCRIPTIONS, LEMMA, TAG, TAGSETS, XPOS
-from tagger.pipeline.stages import Demand, Demands, NamedStage, Stages
-from tagger.runtime.arrays import Flags, Floats, Ints
+from tagger.pipeline.stages import Constraint, Constraints, NamedStage, Stages
+from tagger.runtime.arrays import Floats, Ints
 from tagger.storage.file import Model
 from tagger.text.normalising import standard_characters
-from tagger.text.strings import SEPARATOR, Strings, distinct_rows
+from tagger.text.strings import distinct_rows
+from tagger.text.tokens import Column, Tokens
+from tagger.text.word_types import Sentences
 lazy from tagger.tokenise.tokeniser import Tokeniser
 
 # Each word's possible tags; or, as a mapping, each of those with its lemma or None.
 type Lexicon = Mapping[str, Iterable[str] | Mapping[str, str | None]]
 NAMES_SHOWN = 60
-
-
-class _Decoded(NamedTuple):
-    tags: Ints
-    guessed: Flags
-    confidence: Floats | None
 
 
 class Annotator:
@@ -45,11 +42,12 @@ class Annotator:
         self.lexicon = {word: _with_lemmas(tags) for word, tags in (lexicon or {}).items()}
         rows: dict[frozenset[str], int] = {}
         self._lexicon_rows: dict[str, int] = {}
-        self._lexicon_demands: list[Demand] = []
+        self._lexicon_constraints: list[Constraint] = []
         for word, tags in self.lexicon.items():
             row = rows.setdefault(frozenset(tags), len(rows))
-            if row == len(self._lexicon_demands):
-                self._lexicon_demands.append(self.demand(tags, f"the lexicon gives {word!r}"))
+            if row == len(self._lexicon_constraints):
+                constraint = self.constraint(tags, f"the lexicon gives {word!r}")
+                self._lexicon_constraints.append(constraint)
             self._lexicon_rows[standard_characters(word)] = row
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -58,11 +56,8 @@ class Annotator:
     @cached_property
     def tokeniser(self) -> Tokeniser:
         """The model's, which also keeps the lexicon's words whole."""
-        return (
-            self.model.tokeniser.keeping_whole(self.lexicon)
-            if self.lexicon
-            else self.model.tokeniser
-        )
+        tokeniser = self.model.tokeniser
+        return tokeniser.keeping_whole(self.lexicon) if self.lexicon else tokeniser
 
     def require(self, layers: Iterable[str]) -> None:
         for layer in layers:
@@ -72,45 +67,37 @@ class Annotator:
                     "train one on a corpus that has them, such as a treebank in CoNLL-U"
                 )
 
-    def annotate(
+    def annotate[Table: Tokens](
         self,
-        batch: Batch,
+        tokens: Table,
         layers: Collection[str] = (),
         *,
         confidence: bool = False,
-        keep_tags: bool = False,
-        fixed: Demands | None = None,
-    ) -> Tagged:
-        """The result has the chosen tag set, and the other `layers` that are asked for.
-
-        `keep_tags` holds words to the tags that the input gives them, and `fixed` to other ones.
-        """
+        fixed: Constraints | None = None,
+    ) -> Table:
+        """Fill in the table's columns: the chosen tag set, and any other `layers`. Returns it."""
         self.require(layers)
-        stages, wanted = self.stages, dict.fromkeys([self.tagset, *layers])
-        text, bounds = batch.spelt.terminated(), batch.bounds
-        fixed = self._given_demands(batch) if keep_tags else fixed
-        demands = self.with_lexicon(text, fixed)
-        stage, constraints = stages.first, stages.first_constraints(demands)
-        tags, guessed, shares = self._decode(stage, text, bounds, constraints, confidence)
-        if self.model.header.second and not wanted.keys() <= stage.names.keys():
-            stage, constraints = stages.second, stages.second_constraints(demands, tags)
-            in_doubt = confidence and self.stage is stage
-            tags, _, finer_shares = self._decode(stage, text, bounds, constraints, in_doubt)
-            shares = shares if finer_shares is None else shares * finer_shares
-        found = {layer: _column(stage, layer, tags, fixed) for layer in wanted if layer != LEMMA}
-        if LEMMA in wanted:
-            found[LEMMA] = self._lemmas(batch, stage, tags)
-        return Tagged(batch, found, self.tagset, guessed, shares)
+        stages, sentences, last = self.stages, tokens.sentences, self.stage
+        for layer in layers:
+            last = last if layer in last.names else stages.having(layer)
+        scored = dict.fromkeys([stages.first, self.stage]) if confidence else ()
+        analyses = stages.decode(sentences, self.with_lexicon(sentences, fixed), last, scored)
+        tokens.layers, tokens.tagset, tokens.guessed = {}, self.tagset, analyses[0].guessed
+        for layer in (self.tagset, *layers):
+            if layer == LEMMA:
+                tokens.layers[layer] = self._lemmas(sentences, last, analyses[-1].tags)
+            else:
+                tokens.layers[layer] = _column(last, layer, analyses[-1].tags, fixed)
+        shares = [*map(self._confidence, scored, analyses, strict=False)]
+        tokens.confidence = np.prod(shares, axis=0) if confidence else None
+        return tokens
 
-    def best_tags(self, text: str, bounds: Ints, fixed: Demands | None = None) -> Ints:
-        """`annotate` for the tags alone, as indices of `names`, with fewer calls on the way."""
-        stages, demands = self.stages, self.with_lexicon(text, fixed) if self.lexicon else fixed
-        tags = stages.first.decoder.best(text, bounds, stages.first_constraints(demands))
-        if self.stage is stages.first:
-            return tags
-        return self.stage.decoder.best(text, bounds, stages.second_constraints(demands, tags))
+    def best_tags(self, sentences: Sentences, fixed: Constraints | None = None) -> Ints:
+        """The tags alone, as indices of `names`."""
+        constraints = self.with_lexicon(sentences, fixed) if self.lexicon else fixed
+        return self.stages.decode(sentences, constraints, self.stage)[-1].tags
 
-    def demand(self, names: Collection[str], who: str, tagset: str | None = None) -> Demand:
+    def constraint(self, names: Collection[str], who: str, tagset: str | None = None) -> Constraint:
         """That a word have one of these names, which the model must know."""
         tagset = tagset or self.tagset
         known = self.stages.having(tagset).names[tagset]
@@ -122,32 +109,20 @@ class Annotator:
             raise TaggerError(f"{who} no tags")
         return {tagset: frozenset(names)}
 
-    def with_lexicon(self, text: str, fixed: Demands | None) -> Demands | None:
-        """A tag that is fixed for one token comes before the lexicon."""
+    def with_lexicon(self, sentences: Sentences, fixed: Constraints | None) -> Constraints | None:
+        """A tag that is fixed for one word comes before the lexicon."""
         if not self.lexicon:
             return fixed
-        words, rows = standard_characters(text).split(SEPARATOR)[:-1], self._lexicon_demands
-        choices = np.fromiter(
-            map(self._lexicon_rows.get, words, repeat(FREE)), np.int64, len(words)
-        )
+        words, rows = sentences.strings("standard").tolist(), self._lexicon_constraints
+        by_type = np.fromiter(map(self._lexicon_rows.get, words, repeat(FREE)), np.int64)
+        choices = by_type[sentences.ids]
         if fixed is None:
-            return Demands(choices, rows)
+            return Constraints(choices, rows)
         choices = np.where(fixed.choices == FREE, choices, fixed.choices + len(rows))
-        return Demands(choices, [*rows, *fixed.rows])
+        return Constraints(choices, [*rows, *fixed.rows])
 
-    def _decode(
-        self, stage: NamedStage, text: str, bounds: Ints, constraints: Constraints, confidence: bool
-    ) -> _Decoded:
-        if not confidence:
-            guessed = np.empty(bounds.item(-1), bool)
-            return _Decoded(stage.decoder.best(text, bounds, constraints, guessed), guessed, None)
-        tags, guessed, rows, _ = stage.decoder.analyse(text, bounds, constraints)
-        labels = stage.labels_in(self.tagset)
-        agrees = labels[rows["tag"]] == labels[tags][rows["token"]]
-        shares = np.bincount(rows["token"], rows["probability"] * agrees, len(tags))
-        return _Decoded(tags, guessed, np.minimum(shares, 1.0))
-
-    def _given_demands(self, batch: Batch) -> Demands:
+    def given_tags(self, batch: Batch) -> Constraints:
+        """That words keep the tags that the input gives them."""
         given = {layer: batch.given.get(layer) for layer in self.model.header.tagsets}
         given = {self.tagset: batch.given[TAG]} if TAG in batch.given else given
         columns = {layer: column for layer, column in given.items() if column is not None}
@@ -155,43 +130,43 @@ class Annotator:
             cause = "--keep-tags needs input with tags: add --from slash, tsv, conllu or mrg"
             raise TaggerError(f"{batch.block.source}: {cause}")
         firsts, inverse = distinct_rows(list(columns.values()))
-        numbers, rows = np.full(len(firsts), FREE), list[Demand]()
+        numbers, rows = np.full(len(firsts), FREE), list[Constraint]()
         for kind, word in enumerate(firsts.tolist()):
-            demand: dict[str, Collection[str]] = {}
+            row: dict[str, Collection[str]] = {}
             for layer, column in columns.items():
                 if (name := column.item(word)) not in ("", BLANK):
                     try:
-                        demand |= self.demand([name], f"{batch.words.item(word)!r} has", layer)
+                        row |= self.constraint([name], f"{batch.words.item(word)!r} has", layer)
                     except TaggerError as error:
                         raise batch.error(word, str(error)) from None
-            if demand:
+            if row:
                 numbers[kind] = len(rows)
-                rows.append(demand)
-        return Demands(numbers[inverse], rows)
+                rows.append(row)
+        return Constraints(numbers[inverse], rows)
 
-    def _lemmas(self, batch: Batch, stage: NamedStage, tags: Ints) -> Column:
-        lemmatiser, (firsts, choices) = self.model.lemmatiser, distinct_rows([batch.words], tags)
-        words, listed = batch.words[firsts], dict[int, str]()
-        lemmas = lemmatiser.lemmas(words, stage.lemma_tags[tags[firsts]])
-        if self._listed_lemmas:
-            names = map(stage.names[self.tagset].__getitem__, tags[firsts].tolist())
-            pairs = zip(map(standard_characters, words.tolist()), names, strict=True)
-            listed = {n: own for n, own in enumerate(map(self._listed_lemmas.get, pairs)) if own}
-            lemmas = lemmas.replacing(np.array([*listed], np.int64), [*listed.values()])
-        column = Column(lemmas, choices)
+    def _confidence(self, stage: NamedStage, analysis: Analysis) -> Floats:
+        """[word] The posterior of the name that its tag has."""
+        tags, rows, labels = analysis.tags, analysis.posteriors, stage.labels_in(self.tagset)
+        agrees = labels[rows["tag"]] == labels[tags][rows["token"]]
+        return np.minimum(np.bincount(rows["token"], rows["probability"] * agrees, len(tags)), 1.0)
+
+    def _lemmas(self, sentences: Sentences, stage: NamedStage, tags: Ints) -> Column:
+        lemmatiser = self.model.lemmatiser
+        lemmas = lemmatiser.lemmas(sentences, tags, stage.lemma_tags)
         if lemmatiser.auxiliaries and XPOS in stage.names:
-            contracted = lemmatiser.auxiliaries.among(words)
-            contracted[[*listed]] = False
-            if contracted.any():
-                places = np.flatnonzero(contracted[choices])
-                found = lemmatiser.auxiliaries.lemmas(
-                    places, batch.words, batch.bounds, tags, stage.names[XPOS]
-                )
-                column = _replacing(column, dict(found))
-        return column
+            for word, lemma in lemmatiser.auxiliaries.lemmas(sentences, tags, stage.names[XPOS]):
+                lemmas.ids[word] = len(lemmas.names)
+                lemmas.names.append(lemma)
+        if self._listed_lemmas:
+            _, words = np.unique(lemmas.ids, return_index=True)
+            forms = sentences.strings("standard")[sentences.ids[words]].tolist()
+            names = Column(stage.names[self.tagset], tags[words]).tolist()
+            for number, *pair in zip(lemmas.ids[words].tolist(), forms, names, strict=True):
+                lemmas.names[number] = self._listed_lemmas.get(tuple(pair), lemmas.names[number])
+        return lemmas
 
     @cached_property
-    def _listed_lemmas(self) -> dict[tuple[str, str], str]:
+    def _listed_lemmas(self) -> dict[tuple[str, ...], str]:
         return {
             (standard_characters(word), tag): lemma
             for word, tags in self.lexicon.items()
@@ -206,19 +181,11 @@ def _with_lemmas(tags: Iterable[str] | Mapping[str, str | None]) -> dict[str, st
     return dict.fromkeys([tags] if isinstance(tags, str) else tags)
 
 
-def _replacing(column: Column, names: Mapping[int, str]) -> Column:
-    """With these names for the words at these places."""
-    new, choices = Strings.of([*names.values()]), column.choices.copy()
-    choices[[*names]] = added = len(column.values) + np.arange(len(new))
-    rows = np.append(np.arange(len(column.values)), np.zeros(len(new), np.int64))
-    return Column(column.values[rows].merged(added, new), choices)
-
-
-def _column(stage: NamedStage, layer: str, tags: Ints, fixed: Demands | None) -> Column:
+def _column(stage: NamedStage, layer: str, tags: Ints, fixed: Constraints | None) -> Column:
     """The model may never have seen a word's two given tags together, but both must stay."""
+    names = stage.names[layer]
     if fixed is not None and layer in TAGSETS:
-        names = stage.names[layer]
         kept = [names.index(min(row[layer])) if layer in row else FREE for row in fixed.rows]
-        own = np.array([*kept, FREE])[fixed.choices]
-        tags = np.where(own == FREE, tags, own)
-    return Column(stage.strings[layer], tags)
+        given = np.array([*kept, FREE])[fixed.choices]
+        tags = np.where(given == FREE, tags, given)
+    return Column(names, tags)

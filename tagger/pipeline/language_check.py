@@ -9,7 +9,7 @@ from weakref import WeakSet
 
 import numpy as np
 
-from tagger.formats.batch import Tagged
+from tagger.formats.batch import Batch
 from tagger.model.candidates import REALLY_SEEN
 from tagger.pipeline.annotator import Annotator
 from tagger.runtime.arrays import Flags, Ints
@@ -37,13 +37,13 @@ class LanguageCheck:
         self._annotator, self._letters, self._known = annotator, 0, 0
         self._is_judged = False  # Of the text that is being read.
 
-    def see(self, tagged: Tagged, name: str) -> None:
+    def see(self, tagged: Batch, name: str) -> None:
         if self._is_judged or self._annotator in _warned:
             return
-        letters = _letters(tagged.batch.words)
+        letters = _letters(tagged.words)
         total, known = int(letters.sum()), int(letters @ ~tagged.guessed)
         if known < MOSTLY_KNOWN * total:
-            known -= int(letters @ _barely_seen(self._annotator.model, tagged.batch.words))
+            known -= int(letters @ _barely_seen(self._annotator.model, tagged.words))
         self._letters, self._known = self._letters + total, self._known + known
         if self._letters >= ENOUGH_LETTERS:
             self.end(name)

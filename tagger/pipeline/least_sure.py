@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.formats.batch import Tagged
+from tagger.formats.batch import Batch
 from tagger.formats.selection import only
 from tagger.formats.source import Source
 from tagger.pipeline.streaming import Advance, Job, Sink, tag_sources
@@ -34,7 +34,7 @@ class _Candidate(NamedTuple):
     place: int  # Among all the sentences.
     source: int
     words: str
-    tagged: Tagged
+    tagged: Batch
 
 
 class _Chooser:
@@ -48,9 +48,9 @@ class _Chooser:
     def begin(self, source: int) -> None:
         self._source = source
 
-    def write(self, tagged: Tagged) -> None:
+    def write(self, tagged: Batch) -> None:
         assert tagged.confidence is not None
-        batch, heap = tagged.batch, self.heap
+        batch, heap = tagged, self.heap
         sentences = np.flatnonzero(np.diff(batch.bounds))
         doubts = 1 - np.minimum.reduceat(tagged.confidence, batch.firsts)
         for rank in np.argsort(-doubts, kind="stable"):

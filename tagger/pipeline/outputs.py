@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO, Any, Self
 
 from tagger.errors import TaggerError
-from tagger.formats.batch import Tagged
+from tagger.formats.batch import Batch
 from tagger.formats.registry import COMPRESSED, Writing
 from tagger.formats.writer import open_writer
 from tagger.runtime import files
@@ -42,7 +42,7 @@ class OneStream:
     def begin(self, source: int) -> None:
         self._put(self._writer.begin(self._names[source]))
 
-    def write(self, tagged: Tagged) -> None:
+    def write(self, tagged: Batch) -> None:
         for piece in self._writer.write(tagged):
             self._put(piece)
 
@@ -94,7 +94,7 @@ class FileForEach:
         self._current = OneStream(stream, self._writing, [self._names[source]], True, self._ids)
         self._current.begin(0)
 
-    def write(self, tagged: Tagged) -> None:
+    def write(self, tagged: Batch) -> None:
         self._current.write(tagged)
 
     def end(self) -> None:

@@ -1,4 +1,7 @@
-"""A model's stages by the names of their tags, and holding words to some of those names."""
+"""The chain of a model's stages, by the names of their tags; and holding words to some names.
+
+The first stage decodes freely. A second chooses among the finer tags of each of the first's.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
@@ -6,18 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.decode.columns import FREE, Constraints
-from tagger.decode.decoder import UNCONSTRAINED, Decoder, constrained
+from tagger.decode.columns import FREE, Masks
+from tagger.decode.decoder import UNMASKED, Analysis, Decoder, masked
 from tagger.runtime.arrays import Flags, IntMatrix, Ints
 from tagger.storage.file import FIRST, SECOND, Model
-from tagger.text.strings import Strings
+from tagger.text.word_types import Sentences
 
-type Demand = Mapping[str, Collection[str]]  # For some layers, the names to choose from.
+type Constraint = Mapping[str, Collection[str]]  # For some layers, the names to choose from.
 
 
-class Demands(NamedTuple):
+class Constraints(NamedTuple):
     choices: Ints  # [word] One of the `rows`, or FREE.
-    rows: Sequence[Demand]
+    rows: Sequence[Constraint]
 
 
 class NamedStage:
@@ -27,17 +30,13 @@ class NamedStage:
         self.names: dict[str, list[str]] = dict(zip(layers, columns, strict=True))  # [tag]
 
     @cached_property
-    def strings(self) -> dict[str, Strings]:
-        return {layer: Strings.of(names) for layer, names in self.names.items()}
-
-    @cached_property
-    def labels(self) -> dict[str, Ints]:
-        """[tag] A number that the tags with one name in a layer share."""
-        return {layer: strings.distinct()[1] for layer, strings in self.strings.items()}
+    def _labels(self) -> dict[str, Ints]:
+        return {layer: np.unique_inverse(names)[1] for layer, names in self.names.items()}
 
     def labels_in(self, tagset: str) -> Ints:
-        """As `labels`. If the tag set is a later stage's, every tag here counts as different."""
-        return self.labels.get(tagset, np.arange(len(self.decoder.stage.tags)))
+        """[tag] A number that the tags with one name share. If the tag set is a later stage's,
+        every tag here counts as different."""
+        return self._labels.get(tagset, np.arange(len(self.decoder.stage.tags)))
 
     @cached_property
     def lemma_tags(self) -> IntMatrix:
@@ -48,69 +47,71 @@ class NamedStage:
         named = (dict(zip(self.names, tag, strict=True)) for tag in self.decoder.stage.tags)
         return tag_keys([*map(lemma_tag, named)])
 
-    def allowed(self, demand: Demand) -> Flags:
+    def allowed(self, constraint: Constraint) -> Flags:
         """The tags that meet it; or, if none has those names together, as much of it as can be."""
         allowed = np.ones(len(self.decoder.stage.tags), bool)
-        for layer, names in demand.items():
+        for layer, names in constraint.items():
             both = allowed & np.array([name in names for name in self.names[layer]])
             allowed = both if both.any() else allowed
         return allowed
 
 
 class Stages:
-    """The first stage decodes freely. A second chooses among the finer tags of the first's."""
-
     def __init__(self, model: Model) -> None:
         self.model = model
         self.first = NamedStage(model.decoder(FIRST), model.header.first)
 
     @cached_property
     def second(self) -> NamedStage:
-        return NamedStage(
-            self.model.decoder(SECOND), self.model.header.first + self.model.header.second
-        )
+        header = self.model.header
+        return NamedStage(self.model.decoder(SECOND), header.first + header.second)
 
     @cached_property
     def coarse_tags(self) -> Ints:
-        """[first stage's tag] Its coarse tag in the second."""
+        """[first stage's tag] Its number as a coarse tag of the second."""
         return np.array([self.model.second.coarse_tags[tag] for tag in self.model.first.tags])
 
     def having(self, layer: str) -> NamedStage:
-        return self.first if layer in self.first.names else self.second
-
-    def first_constraints(self, demands: Demands | None) -> Constraints:
-        if demands is None:
-            return UNCONSTRAINED
-        used, choices = _in_use(demands.choices)
-        return constrained(None, choices, self._first_masks(demands.rows, used))
-
-    def second_constraints(self, demands: Demands | None, first_tags: Ints) -> Constraints:
-        coarse_tags = self.coarse_tags[first_tags]
-        if demands is None:
-            return constrained(coarse_tags)
-        used, choices = _in_use(demands.choices)
-        is_fine = [self._is_fine(demands.rows[row]) for row in used]
-        if not any(is_fine):
-            return constrained(coarse_tags)
-        choices = np.where(np.append(is_fine, False)[choices], choices, FREE)
-        return constrained(
-            coarse_tags, choices, np.array([self.second.allowed(demands.rows[row]) for row in used])
+        """The earliest stage that gives a layer. Lemmas go by the tags of the last."""
+        return (
+            self.first if layer in self.first.names or not self.model.header.second else self.second
         )
 
-    def _first_masks(self, rows: Sequence[Demand], used: list[int]) -> Flags | None:
-        return np.array([self._first_mask(rows[row]) for row in used]) if used else None
+    def decode(
+        self,
+        sentences: Sentences,
+        constraints: Constraints | None,
+        last: NamedStage,
+        with_probabilities: Collection[NamedStage] = (),
+    ) -> list[Analysis]:
+        """The analysis by each stage, from the first to `last`."""
+        analyses, tags = [], None
+        for stage in (self.first,) if last is self.first else (self.first, last):
+            run = stage.decoder.analyse if stage in with_probabilities else stage.decoder.best
+            analyses.append(run(sentences, self.masks(constraints, tags)))
+            tags = analyses[-1].tags
+        return analyses
 
-    def _first_mask(self, demand: Demand) -> Flags:
-        if not self._is_fine(demand):
-            return self.first.allowed(demand)
+    def masks(self, constraints: Constraints | None, first_tags: Ints | None = None) -> Masks:
+        """For the first stage; or, given its tags, for the second."""
+        coarse_tags = None if first_tags is None else self.coarse_tags.take(first_tags)
+        if constraints is None:
+            return UNMASKED if coarse_tags is None else masked(coarse_tags)
+        # A lexicon may have thousands of rows, of which a sentence needs few.
+        used, renumbered = np.unique_inverse(np.append(constraints.choices, FREE))
+        rows, choices = [constraints.rows[row] for row in used[1:]], renumbered[:-1] - 1
+        if coarse_tags is None:
+            allowed = [*map(self._first_mask, rows)]
+        else:
+            allowed = [*map(self.second.allowed, rows)]
+            choices = np.where(np.array([*map(self._is_fine, rows), False])[choices], choices, FREE)
+        return masked(coarse_tags, choices, np.array(allowed) if rows else None)
+
+    def _first_mask(self, constraint: Constraint) -> Flags:
+        if not self._is_fine(constraint):
+            return self.first.allowed(constraint)
         starts = self.model.second.tables.words.tags.coarse_bounds[:-1]
-        return np.logical_or.reduceat(self.second.allowed(demand), starts)[self.coarse_tags]
+        return np.logical_or.reduceat(self.second.allowed(constraint), starts)[self.coarse_tags]
 
-    def _is_fine(self, demand: Demand) -> bool:
-        return not demand.keys() <= self.first.names.keys()
-
-
-def _in_use(choices: Ints) -> tuple[list[int], Ints]:
-    """A lexicon may have thousands of rows, of which a sentence needs few."""
-    used, renumbered = np.unique(np.append(choices, FREE), return_inverse=True)
-    return used[1:].tolist(), renumbered[:-1] - 1
+    def _is_fine(self, constraint: Constraint) -> bool:
+        return not constraint.keys() <= self.first.names.keys()

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from tagger.errors import TaggerError
 from tagger.formats import plain
-from tagger.formats.batch import Batch, Part, Tagged
+from tagger.formats.batch import Batch, Part
 from tagger.formats.opening import open_text
 from tagger.formats.registry import Writing
 from tagger.formats.source import BLOCK_BYTES, Block, Source
@@ -34,10 +34,11 @@ class Job:
     def __post_init__(self) -> None:
         self.annotator.require(self.writing.layers)
 
-    def annotate(self, batch: Batch) -> Tagged:
+    def annotate(self, batch: Batch) -> Batch:
         layers = layers_for(self.writing, batch, self.annotator.layers)
+        fixed = self.annotator.given_tags(batch) if self.keep_tags else None
         return self.annotator.annotate(
-            batch, layers, confidence=self.writing.confidence, keep_tags=self.keep_tags
+            batch, layers, confidence=self.writing.confidence, fixed=fixed
         )
 
 
@@ -46,7 +47,7 @@ class Sink(Protocol):
 
     def begin(self, source: int) -> None: ...
 
-    def write(self, tagged: Tagged) -> None: ...
+    def write(self, tagged: Batch) -> None: ...
 
     def end(self) -> None: ...
 
@@ -56,7 +57,7 @@ class Sink(Protocol):
 
 class _Result(NamedTuple):
     source: int
-    content: Tagged | Exception | None  # None follows a source's last part.
+    content: Batch | Exception | None  # None follows a source's last part.
 
 
 def tag_sources(
@@ -83,7 +84,7 @@ def tag_sources(
         except TaggerError as error:
             return _Result(number, error)
 
-    def deliver(number: int, content: Tagged | Exception | None) -> None:
+    def deliver(number: int, content: Batch | Exception | None) -> None:
         nonlocal begun, last_size
         if isinstance(content, Exception):
             raise content
@@ -95,7 +96,7 @@ def tag_sources(
         else:
             sink.write(content)
             watch.see(content, sources[number].name)
-            advance(last_size := content.batch.size)
+            advance(last_size := content.size)
 
     def consume(result: _Result) -> None:
         if result.source not in failed:
@@ -117,12 +118,12 @@ def tag_string(
     text: str,
     layers: Collection[str],
     confidence: bool,
-    consume: Callable[[Tagged], object],
+    consume: Callable[[Batch], object],
     jobs: int | None,
 ) -> None:
     """Running text that is in memory, a batch at a time."""
 
-    def work(part: Part) -> Tagged:
+    def work(part: Part) -> Batch:
         return annotator.annotate(part(), layers, confidence=confidence)
 
     text, tokeniser = text.replace(SEPARATOR, " "), annotator.tokeniser

@@ -105,7 +105,8 @@ def checked_tags(names: list[list[str]], given: int) -> list[Tag]:
 
 
 def checked_settings(fields: dict[str, Any]) -> Settings:
-    fields = fields | {"pruning": Pruning(*fields["pruning"])}
+    """A file that was saved with no coarse pass gets none, and so gives the tags that it gave."""
+    fields = {"coarse_ratio": 0.0} | fields | {"pruning": Pruning(*fields["pruning"])}
     return Settings(**fields)
 
 

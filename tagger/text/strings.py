@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from tagger.runtime.arrays import Array, Chars, Flags, Ints, frozen, offsets
+from tagger.runtime.arrays import Chars, Flags, Ints, frozen, offsets
 from tagger.runtime.hashing import SEED, distinct, hash_span
 from tagger.runtime.kernels import kernel
 from tagger.text.characters import code_points, to_text
@@ -57,11 +56,6 @@ class Strings:
     def tolist(self) -> list[str]:
         return self.terminated().split(SEPARATOR)[:-1]
 
-    @cached_property
-    def objects(self) -> Array:
-        """As Python strings, in an array that can be indexed by another."""
-        return np.array(self.tolist(), object)
-
     def equal_to(self, text: str) -> Flags:
         matches = np.flatnonzero(self.lengths == len(text))
         for position, character in enumerate(text):
@@ -89,10 +83,11 @@ class Strings:
     def keys(self) -> Ints:
         """The hash of each."""
         keys = np.empty(len(self), np.int64)
-        _hash_spans(*self._arguments(), keys)
+        _hash_spans(*self.contiguous(), keys)
         return keys
 
-    def _arguments(self) -> tuple[Chars, Ints, Ints]:
+    def contiguous(self) -> tuple[Chars, Ints, Ints]:
+        """The three arrays, as kernels take them."""
         return frozen(self.chars), frozen(self.starts, np.int64), frozen(self.ends, np.int64)
 
 
@@ -109,7 +104,7 @@ def interleave(columns: Sequence[Strings], gap: int = 0) -> str:
     bounds = offsets(sum(column.lengths for column in columns) + gap)
     output = np.zeros(bounds[-1], np.uint32)
     for column in columns:
-        _copy_spans(*column._arguments(), output, bounds)
+        _copy_spans(*column.contiguous(), output, bounds)
     return to_text(output)
 
 

@@ -1,66 +1,139 @@
-"""Words, and how they stand in running text."""
+"""The token table: a row for each word, from the reader to the writer. Each layer adds a column.
 
-from dataclasses import dataclass
+A *token* is a stretch of text. Most are one word, but French *du* is the words *de* and *le*.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
-from tagger.runtime.arrays import Chars, Flags, Ints, frozen, offsets
-from tagger.runtime.kernels import kernel
+from tagger.runtime.arrays import Bytes, Chars, Flags, Floats, Ints, offsets
 from tagger.text.characters import code_points
 from tagger.text.strings import Strings, interleave
+from tagger.text.word_types import Sentences, intern, intern_sentences
+
+# A word's flags, above those of `normalising.USES`.
+JOINED = 16  # It is in the same token as the word before.
+SPACED = 32  # White space, or the end of the text, follows its token.
+OPENS_PARAGRAPH = 64
+_NO_FLAGS, _NO_SPANS = np.zeros(0, bool), Strings.of([])
 
 
-@dataclass(frozen=True)
+class Column(NamedTuple):
+    """Few of its values differ, so each word has the id of one."""
+
+    names: list[str]
+    ids: Ints  # [word]
+
+    def tolist(self) -> list[str]:
+        return [*map(self.names.__getitem__, self.ids.tolist())]
+
+    def strings(self) -> Strings:
+        return Strings.of(self.names)[self.ids]
+
+
+@dataclass
 class Tokens:
-    """A *token* is a stretch of text. Most are one word, but French *du* is *de* and *le*."""
+    sentences: Sentences  # Each word's type, and where each sentence begins.
+    # [word] Where it is written. One that is not, as *de* in *du*, has its token's span.
+    spans: Strings = field(default_factory=lambda: _NO_SPANS)
+    flags: Bytes | None = None  # [word] None if the input does not show how its words were spaced.
+    token_forms: Strings | None = None  # [word] Only if its token is not written at its span.
+    # The annotator fills in the rest.
+    layers: dict[str, Column] = field(default_factory=dict)
+    tagset: str = ""  # The layer for formats that hold only one tag.
+    guessed: Flags = field(default_factory=lambda: _NO_FLAGS)  # [word] The model has never seen it.
+    confidence: Floats | None = None  # [word] The probability of its tag.
 
-    words: Strings
-    bounds: Ints  # Sentence `i` is `words[bounds[i]:bounds[i + 1]]`.
-    spans: Strings  # [word] The token that it is, or is part of, where it is written.
-    joined: Flags  # [word] It is in the same token as the word before.
-    spaced: Flags  # [word] White space, or the end of the text, follows its token.
-    paragraphs: Flags  # [sentence] It begins one.
-    spelt: Strings  # [word] For a model: with the way that each straight quote faces.
+    @classmethod
+    def of_words(
+        cls, words: Strings, bounds: Ints, spans: Strings | None = None, **columns: Any
+    ) -> Self:
+        return cls(intern(words, bounds), words if spans is None else spans, **columns)
 
-    @cached_property
-    def pieces(self) -> Strings:
-        """[word] Its own part of a token that is just its words, as *don't* is; else its token."""
-        if not self.joined.any():
-            return self.spans
-        pieces = Strings(self.spans.chars, self.spans.starts.copy(), self.spans.ends.copy())
-        words = frozen(self.words.chars), frozen(self.words.starts), frozen(self.words.ends)
-        _narrow(*words, frozen(self.joined), frozen(pieces.chars), pieces.starts, pieces.ends)
-        return pieces
+    @classmethod
+    def of_lists(cls, sentences: Sequence[Sequence[str]], **columns: Any) -> Self:
+        interned = intern_sentences(sentences)
+        return cls(interned, interned.strings("form")[interned.ids], **columns)
 
     @classmethod
     def written_out(
         cls, words: Strings, bounds: Ints, joined: Flags, spaced: Flags, paragraphs: Flags
-    ) -> Tokens:
+    ) -> Self:
         """Where each token is just its words end to end. It is spaced if its last word is."""
-        firsts, owners = np.flatnonzero(~joined), np.cumsum(~joined) - 1
-        lasts, places = np.append(firsts[1:], len(joined)) - 1, offsets(words.lengths)
-        spans = Strings(code_points(interleave([words])), places[firsts], places[lasts + 1])
-        return cls(words, bounds, spans[owners], joined, spaced[lasts][owners], paragraphs, words)
+        places = offsets(words.lengths)
+        spans = Strings(code_points(interleave([words])), places[:-1], places[1:])
+        flags = flags_of(joined, spaced[_token_edges(joined)[1]], bounds[:-1][paragraphs])
+        return cls.of_words(words, bounds, spans, flags=flags)
+
+    def __len__(self) -> int:
+        return len(self.sentences.ids)
+
+    @property
+    def bounds(self) -> Ints:
+        """Sentence `i` has the words from `bounds[i]` to `bounds[i + 1]`. It may have none."""
+        return self.sentences.bounds
+
+    @property
+    def firsts(self) -> Ints:
+        """The first word of each sentence that has any."""
+        return self.bounds[:-1][np.diff(self.bounds) > 0]
+
+    @property
+    def lasts(self) -> Ints:
+        return self.bounds[1:][np.diff(self.bounds) > 0] - 1
+
+    @property
+    def forms(self) -> Column:
+        return Column(self.sentences.forms(), self.sentences.ids)
+
+    @cached_property
+    def words(self) -> Strings:
+        """The same as `forms`, for work on whole arrays."""
+        return self.sentences.strings("form")[self.sentences.ids]
+
+    @property
+    def tags(self) -> Column:
+        return self.layers[self.tagset]
+
+    @property
+    def joined(self) -> Flags:
+        return np.zeros(len(self), bool) if self.flags is None else self.flags & JOINED != 0
+
+    @property
+    def spaced(self) -> Flags:
+        return np.ones(len(self), bool) if self.flags is None else self.flags & SPACED != 0
+
+    @property
+    def paragraphs(self) -> Ints:
+        """The first word of each."""
+        return np.flatnonzero([] if self.flags is None else self.flags & OPENS_PARAGRAPH)
+
+    @cached_property
+    def surface(self) -> Strings:
+        """[word] The whole token that it is, or is part of."""
+        if self.token_forms is not None:
+            return self.token_forms
+        firsts, lasts = _token_edges(self.joined)
+        return Strings(self.spans.chars, self.spans.starts[firsts], self.spans.ends[lasts])
 
 
-@kernel
-def _narrow(
-    chars: Chars, starts: Ints, ends: Ints, joined: Flags, text: Chars, lefts: Ints, rights: Ints
-) -> None:
-    """Narrow the spans `lefts:rights` of the text to the words, wherever those spell a token."""
-    for first in range(len(joined) - 1):
-        if joined[first] or not joined[first + 1]:
-            continue
-        end, place, is_same = first, lefts[first], True
-        while end == first or (end < len(joined) and joined[end]):
-            for char in chars[starts[end] : ends[end]]:
-                is_same, place = (
-                    is_same and place < rights[first] and text[place] == char,
-                    place + 1,
-                )
-            end += 1
-        if is_same and place == rights[first]:
-            for word in range(first, end):
-                lefts[word] = rights[word - 1] if word > first else lefts[word]
-                rights[word] = lefts[word] + ends[word] - starts[word]
+class Tokeniser(Protocol):
+    """All that a reader of running text knows of a model."""
+
+    def tokenise(self, text: str | Chars, *, by_line: bool = False) -> Tokens: ...
+
+
+def flags_of(joined: Flags, spaced: Flags, paragraphs: Ints) -> Bytes:
+    flags: Bytes = (JOINED * joined + SPACED * spaced).astype(np.uint8)
+    flags[paragraphs] |= OPENS_PARAGRAPH
+    return flags
+
+
+def _token_edges(joined: Flags) -> tuple[Ints, Ints]:
+    """[word] The first and the last word of its token."""
+    edges, tokens = np.append(np.flatnonzero(~joined), len(joined)), np.cumsum(~joined)
+    return edges[tokens - 1], edges[tokens] - 1

@@ -63,10 +63,10 @@ def align(tokens: Tokens, listed: ListedWords) -> Aligned:
 
 def _running_text(tokens: Tokens, listed: ListedWords) -> tuple[Pretokens, Ints]:
     """Also returns where each word's token ends."""
-    spans, is_last = tokens.spans, np.append(~tokens.joined[1:], True)
+    spans, is_last = tokens.surface, np.append(~tokens.joined[1:], True)
     written = Strings(spans.chars, spans.starts, np.where(is_last, spans.ends, spans.starts))
     gaps = np.where(tokens.spaced & is_last, kinds.SPACE, kinds.NO_GAP)
-    gaps[tokens.bounds[:-1][tokens.paragraphs] - 1] = kinds.PARAGRAPH
+    gaps[tokens.paragraphs - 1] = kinds.PARAGRAPH
     after = _GAPS[gaps]
     pretokens = find_pretokens(code_points(interleave([written, after])))
     _refine(pretokens, NO_STATISTICS, listed)

@@ -1,94 +1,91 @@
-"""From pre-tokens and what each of them ends, to sentences, tokens and words."""
+"""From pre-tokens and the labels of their boundaries, to the table of tokens."""
 
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from tagger.runtime.arrays import Bytes, Chars, Flags, Ints, offsets, ranges
-from tagger.runtime.hashing import distinct
+from tagger.runtime.arrays import Bytes, Chars, Ints
 from tagger.runtime.kernels import helper, kernel
-from tagger.text.normalising import CLOSING_QUOTE, OPENING_QUOTE
-from tagger.text.strings import Strings
-from tagger.text.tokens import Tokens
+from tagger.text.characters import NUL, code_points, to_text
+from tagger.text.normalising import CLOSES_QUOTE, HAS_APOSTROPHE, OPENS_QUOTE, USES
+from tagger.text.strings import SEPARATOR, Strings
+from tagger.text.tokens import JOINED, OPENS_PARAGRAPH, SPACED, Tokens
+from tagger.text.word_types import intern_spans
 from tagger.tokenise import kinds
 from tagger.tokenise.kinds import ends_sentence
 from tagger.tokenise.multiword import Expander
-from tagger.tokenise.pretokens import Pretokens, gap_at, length_of
+from tagger.tokenise.pretokens import Pretokens, gap_at
 
 LONGEST_SENTENCE = 50_000  # Tokens. Text with no punctuation is cut here, to bound the memory.
-_SPACE, _BACKTICK, _APOSTROPHE, _STRAIGHT, _OPENING, _CLOSING = map(
-    ord, f" `'\"{OPENING_QUOTE}{CLOSING_QUOTE}"
-)
+_SPACE, _BACKTICK, _TURNED_QUOTE, _STRAIGHT_QUOTE = map(ord, ' `‘"')
+_BETWEEN_WORDS = "\x01"  # No token holds a control character.
+_NEXT_WORD = ord(_BETWEEN_WORDS)
 
 
-class _Cuts(NamedTuple):
-    """Room for the results. They are for tokens, before any is expanded."""
+class _Rows(NamedTuple):
+    """Room for the table's columns."""
 
     starts: Ints
     ends: Ints
-    spaced: Flags
-    to_expand: Flags  # It is several words, or has white space in it other than one space.
-    several: Flags
+    flags: Bytes
     bounds: Ints
-    paragraphs: Flags
-    spelt: Chars  # The text, with the way that each straight quote faces.
 
 
 def assemble(pretokens: Pretokens, labels: Bytes, expander: Expander, by_line: bool) -> Tokens:
     """With `by_line`, sentences end where paragraphs do, and nowhere else."""
-    starts, ends, bounds = np.empty((3, len(labels) + 1), np.int64)
-    spaced, to_expand, several, paragraphs = np.empty((4, len(labels) + 1), bool)
-    cuts = _Cuts(
-        starts, ends, spaced, to_expand, several, bounds, paragraphs, pretokens.chars.copy()
-    )
-    sentences = _cut(pretokens, labels, by_line, cuts)
-    size = bounds[sentences]
-    spans = Strings(pretokens.chars, starts[:size], ends[:size])
-    spelt = Strings(cuts.spelt, spans.starts, spans.ends)
-    tokens = Tokens(
-        spans,
-        bounds[: sentences + 1],
-        spans,
-        np.zeros(size, bool),
-        spaced[:size],
-        paragraphs[:sentences],
-        spelt,
-    )
-    chosen = np.flatnonzero(to_expand[:size])
-    return _expanded(tokens, chosen, several[chosen], expander) if len(chosen) else tokens
+    chars, room = pretokens.chars, len(labels) + 1
+    rows, pending = _new_rows(room, np.empty(room, np.int64)), np.empty(room, np.int64)
+    bounds = rows.bounds[: _join_pretokens(pretokens, labels, by_line, rows, pending) + 1]
+    word_starts, word_ends, size = rows.starts, rows.ends, len(chars)
+    if pending.item(0):
+        pending = pending[1 : 1 + pending.item(0)]
+        expansions = _expansions(to_text(chars), rows, pending, expander)
+        room += expansions.count(_BETWEEN_WORDS)
+        tokens, rows = rows, _new_rows(room, bounds)
+        word_starts, word_ends = np.empty(room, np.int64), np.empty(room, np.int64)
+        chars = np.concatenate([chars, code_points(expansions)])
+        _expand(tokens, pending, chars, size, rows, word_starts, word_ends)
+    count = bounds.item(-1)
+    sentences = intern_spans(chars, word_starts, word_ends, bounds, rows.flags, len(chars) + count)
+    spans = Strings(pretokens.chars, rows.starts[:count], rows.ends[:count])
+    return Tokens(sentences, spans, rows.flags[:count])
+
+
+def _new_rows(size: int, bounds: Ints) -> _Rows:
+    return _Rows(np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, "u1"), bounds)
 
 
 @kernel
-def _cut(pretokens: Pretokens, labels: Bytes, by_line: bool, cuts: _Cuts) -> int:
-    """Returns the number of sentences."""
-    tokens, sentences, first, is_ragged = 0, 0, 0, False
-    cuts.bounds[0], cuts.paragraphs[0] = 0, True
-    for pretoken in range(len(labels)):
-        label, gap, kind = labels[pretoken], pretokens.gaps[pretoken], pretokens.kinds[pretoken]
-        if kind >= kinds.OPENER:
-            is_alone = label != kinds.NOTHING and length_of(pretokens, pretoken) == 1
-            _direct_quote(pretokens, pretoken, is_alone, cuts.spelt)
+def _join_pretokens(
+    pretokens: Pretokens, labels: Bytes, by_line: bool, rows: _Rows, pending: Ints
+) -> int:
+    """Fill in a row for each token, and return the number of sentences.
+
+    `pending` gets a count, and then each token whose words are not just its text: 2 · token, plus
+    1 if it is several words and not only one with odd white space in it.
+    """
+    tokens, sentences, first, flags, is_ragged = 0, 0, 0, OPENS_PARAGRAPH, False
+    rows.bounds[0], pending[0] = 0, 0
+    for last in range(len(labels)):
+        label, gap = labels[last], pretokens.gaps[last]
+        if pretokens.kinds[last] >= kinds.OPENER:
+            flags |= _use_of_mark(pretokens, last, label)
         if label == kinds.NOTHING and gap != kinds.PARAGRAPH:
-            is_ragged |= gap != kinds.NO_GAP and not _is_one_space(pretokens, pretoken)
+            is_ragged |= gap != kinds.NO_GAP and not _is_one_space(pretokens, last)
             continue
-        place = np.uint64(tokens)
-        cuts.starts[place], cuts.ends[place] = (
-            pretokens.starts[np.uint64(first)],
-            pretokens.ends[pretoken],
-        )
-        cuts.spaced[place], cuts.several[place] = gap != kinds.NO_GAP, label > kinds.SENTENCE
-        cuts.to_expand[place] = is_ragged | (label > kinds.SENTENCE)
-        tokens += 1
-        is_full = tokens - cuts.bounds[np.uint64(sentences)] >= LONGEST_SENTENCE
-        is_last = is_full or ends_sentence(label)
+        row = np.uint64(tokens)
+        rows.starts[row], rows.ends[row] = pretokens.starts[np.uint64(first)], pretokens.ends[last]
+        rows.flags[row] = flags | SPACED * (gap != kinds.NO_GAP)
+        if is_ragged | (label > kinds.SENTENCE):
+            pending[0] += 1
+            pending[pending[0]] = 2 * tokens + (label > kinds.SENTENCE)
+        tokens, first, flags, is_ragged = tokens + 1, last + 1, 0, False
+        length = tokens - rows.bounds[np.uint64(sentences)]
+        is_last = length >= LONGEST_SENTENCE or ends_sentence(label)
         if gap == kinds.PARAGRAPH or (is_last and not by_line):
             sentences += 1
-            cuts.bounds[sentences], cuts.paragraphs[sentences] = (
-                tokens,
-                _is_blank_line(pretokens, pretoken),
-            )
-        first, is_ragged = pretoken + 1, False
+            rows.bounds[sentences] = tokens
+            flags = OPENS_PARAGRAPH * _is_blank_line(pretokens, last)
     return sentences
 
 
@@ -108,57 +105,70 @@ def _is_one_space(pretokens: Pretokens, pretoken: int) -> bool:
 
 
 @helper
-def _direct_quote(pretokens: Pretokens, pretoken: int, is_alone: bool, spelt: Chars) -> None:
-    start, kind = pretokens.starts[pretoken], pretokens.kinds[pretoken]
-    if spelt[start] == _STRAIGHT:
-        spelt[start] = _OPENING if kind == kinds.OPENER else _CLOSING
-    elif kind == kinds.INNER_APOSTROPHE:
-        spelt[start] = _APOSTROPHE
-    elif kind == kinds.OPENER and is_alone and spelt[start] == _APOSTROPHE:
-        spelt[start] = _BACKTICK
+def _use_of_mark(pretokens: Pretokens, mark: int, label: int) -> int:
+    """What normalising must know of a quotation mark or an apostrophe, from its kind."""
+    char, kind = pretokens.chars[pretokens.starts[mark]], pretokens.kinds[mark]
+    if char == _STRAIGHT_QUOTE:
+        return OPENS_QUOTE if kind == kinds.OPENER else CLOSES_QUOTE
+    if kind == kinds.INNER_APOSTROPHE:
+        return HAS_APOSTROPHE if char == _BACKTICK or char == _TURNED_QUOTE else 0
+    return OPENS_QUOTE if kind == kinds.OPENER and label != kinds.NOTHING else 0
 
 
-def _expanded(tokens: Tokens, chosen: Ints, several: Flags, expander: Expander) -> Tokens:
-    """With the words of each chosen token in its place. Each distinct token is worked out once."""
-    firsts, inverse = distinct(tokens.spans[chosen].keys() ^ several)
-    texts = tokens.spans[chosen[firsts]].tolist()
-    found = [
-        expander.words(" ".join(text.split())) if splits else (" ".join(text.split()),)
-        for text, splits in zip(texts, several[firsts].tolist(), strict=True)
-    ]
-    new, new_bounds = Strings.of([*chain.from_iterable(found)]), offsets([*map(len, found)])
-    are_pieces = np.array(
-        ["".join(words) == text for text, words in zip(texts, found, strict=True)]
-    )
-    counts, sizes = np.diff(new_bounds)[inverse], np.ones(len(tokens.spans), np.int64)
-    sizes[chosen] = counts
-    token_bounds, owners = offsets(sizes), np.repeat(np.arange(len(sizes)), sizes)
-    places, sources = ranges(token_bounds[chosen], counts), ranges(new_bounds[inverse], counts)
-    # A word that is a piece of its token is found there. The others go after the end of the text.
-    spans = tokens.spans[owners]
-    shifts = np.where(
-        are_pieces[inverse],
-        tokens.spans.starts[chosen] - new.starts[new_bounds[inverse]],
-        len(spans.chars),
-    )
-    starts, ends, joined = spans.starts.copy(), spans.ends.copy(), np.zeros(len(owners), bool)
-    starts[places], ends[places] = (
-        own[sources] + np.repeat(shifts, counts) for own in (new.starts, new.ends)
-    )
-    joined[places] = owners[places] == owners[places - 1]
-    joined[0] = False
-    words, spelt = (
-        Strings(
-            own.chars if are_pieces.all() else np.concatenate([own.chars, new.chars]), starts, ends
+def _expansions(text: str, tokens: _Rows, pending: Ints, expander: Expander) -> str:
+    """The words of each pending token, and then a SEPARATOR."""
+    found, rows = [], pending >> 1
+    spans = tokens.starts[rows].tolist(), tokens.ends[rows].tolist()
+    for item, start, end in zip(pending.tolist(), *spans, strict=True):
+        token = " ".join(
+            text[start:end].replace(_BETWEEN_WORDS, " ").replace(SEPARATOR, " ").split()
         )
-        for own in (spans, tokens.spelt)
-    )
-    return Tokens(
-        words,
-        token_bounds[tokens.bounds],
-        spans,
-        joined,
-        tokens.spaced[owners],
-        tokens.paragraphs,
-        spelt,
-    )
+        found.append(_BETWEEN_WORDS.join(expander.words(token)) if item & 1 else token)
+    return SEPARATOR.join(found) + SEPARATOR
+
+
+@kernel
+def _expand(
+    tokens: _Rows,
+    pending: Ints,
+    chars: Chars,
+    start: int,
+    words: _Rows,
+    form_starts: Ints,
+    form_ends: Ints,
+) -> None:
+    """Fill in a row for each word, and where in `chars` its form is. `words.bounds` are changed
+    from the tokens' to the words'. The `_expansions` are at `chars[start:]`."""
+    word, token, taken = 0, 0, 0
+    for sentence in range(1, len(words.bounds)):
+        while token < words.bounds[sentence]:
+            left, right, flags = tokens.starts[token], tokens.ends[token], tokens.flags[token]
+            if taken < len(pending) and pending[taken] >> 1 == token:
+                are_pieces, is_more, taken = _spells(chars, start, left, right), True, taken + 1
+                while is_more:
+                    end = start
+                    while chars[end] > _NEXT_WORD:
+                        end += 1
+                    form_starts[word], form_ends[word], words.flags[word] = start, end, flags
+                    words.starts[word] = left
+                    words.ends[word] = left + end - start if are_pieces else right
+                    left += (end - start) * are_pieces
+                    flags, is_more = flags & (USES | SPACED) | JOINED, chars[end] != NUL
+                    word, start = word + 1, end + 1
+            else:
+                words.starts[word], words.ends[word], words.flags[word] = left, right, flags
+                form_starts[word], form_ends[word], word = left, right, word + 1
+            token += 1
+        words.bounds[sentence] = word
+
+
+@helper
+def _spells(chars: Chars, start: int, left: int, right: int) -> bool:
+    """Whether the expansion at `start` is just `chars[left:right]` cut into pieces."""
+    while chars[start] != NUL:
+        if chars[start] != _NEXT_WORD:
+            if left == right or chars[left] != chars[start]:
+                return False
+            left += 1
+        start += 1
+    return left == right

@@ -1,21 +1,21 @@
-"""Settling the boundaries that are in doubt, by decoding the pre-tokens round them with the HMM."""
+"""Rescoring the ambiguous boundaries, by decoding the pre-tokens round them with the HMM."""
 
 import numpy as np
 
-from tagger.decode.decoder import Decoder, constrained
+from tagger.decode.decoder import Decoder, masked
+from tagger.decode.forward_backward import Posteriors
 from tagger.model.stage import Stage
-from tagger.runtime.arrays import Bytes, FloatMatrix, Ints, sum_by_index
+from tagger.runtime.arrays import Bytes, Float32Matrix, FloatMatrix, Ints
 from tagger.runtime.kernels import kernel
+from tagger.text.word_types import intern_joined
 from tagger.tokenise import kinds
 from tagger.tokenise.boundary_classifier import Predictions
 from tagger.tokenise.kinds import SPACINGS, labels_of
 from tagger.tokenise.pretokens import Pretokens, spell
 
-BEFORE, AFTER = 1, 2  # Pretokens decoded round one whose label is in doubt. More gain nothing.
+BEFORE, AFTER = 1, 2  # Pre-tokens decoded round an ambiguous one. More gain nothing.
 # These bound the memory. A long stretch ends at the next boundary that is sure.
 AMBIGUOUS_AT_ONCE, LONG_STRETCH, LONGEST_STRETCH = 10_000, 100, 400
-# A label's score is the HMM's probability, times the root of the first look's. That keeps the
-# HMM from what the corpus never does between such pre-tokens, and it sees features that the HMM cannot.
 PRUNED_SHARE = 0.001  # For a label that decoding left out.
 
 
@@ -27,47 +27,65 @@ class Rescorer:
         self._coarse_tags = np.array([touching, spaced, spaced, spaced])
 
     def settle(self, pretokens: Pretokens, predictions: Predictions) -> None:
-        """Change the labels of the predictions' ambiguous boundaries, in place."""
+        """Change the labels of the ambiguous boundaries, in place."""
         for start in range(0, len(predictions.ambiguous), AMBIGUOUS_AT_ONCE):
-            part = slice(start, start + AMBIGUOUS_AT_ONCE)
-            ambiguous = predictions.ambiguous[part]
-            scores = (self._shares(pretokens, ambiguous) + PRUNED_SHARE) * np.sqrt(
-                predictions.shares[part]
-            )
-            predictions.labels[ambiguous] = scores.argmax(axis=1)
-
-    def _shares(self, pretokens: Pretokens, ambiguous: Ints) -> FloatMatrix:
-        """[doubt, label] Its probability by forward-backward."""
-        chosen = np.empty(len(ambiguous) * (BEFORE + 1 + AFTER), np.int64)
-        bounds, places = np.empty((2, len(ambiguous) + 1), np.int64)
-        bounds = bounds[: _find_stretches(pretokens.gaps, ambiguous, chosen, bounds, places) + 1]
-        chosen = chosen[: bounds[-1]]
-        coarse_tags = constrained(self._coarse_tags[pretokens.gaps[chosen]])
-        rows = self._decoder.analyse(spell(pretokens, chosen), bounds, coarse_tags).posteriors
-        cells = rows["token"] * kinds.LABELS + self._labels[rows["tag"]]
-        shares = sum_by_index(cells, rows["probability"], len(chosen) * kinds.LABELS)
-        return shares.reshape(-1, kinds.LABELS)[places[:-1]]
+            ambiguous = predictions.ambiguous[start : start + AMBIGUOUS_AT_ONCE]
+            chosen = np.empty(len(ambiguous) * (BEFORE + 1 + AFTER), np.int64)
+            bounds, places = np.empty(len(ambiguous) + 1, np.int64), np.empty_like(ambiguous)
+            bounds = bounds[
+                : _find_stretches(pretokens.gaps, ambiguous, chosen, bounds, places) + 1
+            ]
+            chosen = chosen[: bounds.item(-1)]
+            stretches = intern_joined(spell(pretokens, chosen), bounds)
+            masks = masked(self._coarse_tags.take(pretokens.gaps.take(chosen)))
+            posteriors = self._decoder.posteriors(stretches, masks)
+            totals = np.zeros((len(chosen), kinds.LABELS))
+            evidence = posteriors, self._labels, totals, places, predictions.shares[start:]
+            _choose_labels(*evidence, ambiguous, predictions.labels)
 
 
 @kernel
 def _find_stretches(gaps: Bytes, ambiguous: Ints, chosen: Ints, bounds: Ints, places: Ints) -> int:
-    """Choose the pre-tokens near ambiguous boundaries, in stretches that keep within a paragraph. Returns how many.
+    """Choose the pre-tokens near the ambiguous ones, in stretches that keep within a paragraph.
 
-    `places` is where each doubt is among the chosen.
+    Returns how many stretches. `places` is where each ambiguous pre-token is among the chosen.
     """
     count, size, end = 0, 0, -1
-    for number, doubt in enumerate(ambiguous):
-        start = doubt
-        while start > max(doubt - BEFORE, 0) and gaps[start - 1] != kinds.PARAGRAPH:
+    for number, centre in enumerate(ambiguous):
+        start = centre
+        while start > max(centre - BEFORE, 0) and gaps[start - 1] != kinds.PARAGRAPH:
             start -= 1
         is_apart = start > end or (start == end and gaps[start - 1] == kinds.PARAGRAPH)
-        follows_sure = number > 0 and ambiguous[number - 1] < doubt - 1
-        if is_apart or size - bounds[count - 1] > (
-            LONG_STRETCH if follows_sure else LONGEST_STRETCH
-        ):
+        follows_sure = number > 0 and ambiguous[number - 1] < centre - 1
+        longest = LONG_STRETCH if follows_sure else LONGEST_STRETCH
+        if is_apart or size - bounds[count - 1] > longest:
             bounds[count], count, end = size, count + 1, start
-        while end <= doubt or (end <= doubt + AFTER and gaps[end - 1] != kinds.PARAGRAPH):
+        while end <= centre or (end <= centre + AFTER and gaps[end - 1] != kinds.PARAGRAPH):
             chosen[size], size, end = end, size + 1, end + 1
-        places[number] = size - (end - doubt)
+        places[number] = size - (end - centre)
     bounds[count] = size
     return count
+
+
+@kernel
+def _choose_labels(
+    posteriors: Posteriors,
+    tag_labels: Bytes,
+    totals: FloatMatrix,
+    places: Ints,
+    shares: Float32Matrix,
+    ambiguous: Ints,
+    labels: Bytes,
+) -> None:
+    """A label's score is its posterior by the HMM, times the root of the classifier's share.
+
+    The classifier sees features that the HMM cannot, and knows which labels the rules allow.
+    """
+    for row in posteriors:
+        totals[row["token"], tag_labels[row["tag"]]] += row["probability"]
+    for number, pretoken in enumerate(ambiguous):
+        best = 0.0
+        for label in range(kinds.LABELS):
+            square = (totals[places[number], label] + PRUNED_SHARE) ** 2 * shares[number, label]
+            if square > best:
+                best, labels[pretoken] = square, label

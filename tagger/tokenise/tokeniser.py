@@ -1,11 +1,10 @@
 """Running text to sentences, tokens and words, with exact character offsets."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cached_property
 
 from tagger import limits
-from tagger.errors import InputError
+from tagger.errors import OverlongChunkError
 from tagger.runtime.arrays import Chars
 from tagger.text.characters import code_points
 from tagger.text.strings import Strings
@@ -17,21 +16,13 @@ from tagger.tokenise.model import TokeniserModel, no_model
 from tagger.tokenise.rescoring import Rescorer
 
 
-class OverlongChunkError(InputError):
-    def __init__(self, start: int) -> None:
-        super().__init__(
-            f"more than {limits.TOKEN_CHARACTERS:,} characters without white space; is this text?"
-        )
-        self.start = start
-
-
 class Tokeniser:
-    """Threads can share one. With no model, it cuts as most languages do."""
+    """Threads can share one. With no model, it splits text as most languages do."""
 
     def __init__(
         self, learn: Callable[[], TokeniserModel] = no_model, whole: WholeWords = NO_WORDS
     ) -> None:
-        """`learn` is not called until it is needed, since many models never cut any text."""
+        """`learn` is not called until it is needed, since many models never tokenise any text."""
         self._learn, self._whole = learn, whole
 
     @cached_property
@@ -43,7 +34,7 @@ class Tokeniser:
         return Rescorer(self.model.stage) if self.model.stage else None
 
     def keeping_whole(self, words: Iterable[str]) -> Tokeniser:
-        """A tokeniser that never cuts any of these words."""
+        """A tokeniser that never splits any of these words."""
         return Tokeniser(lambda: self.model, whole_words(words))
 
     def tokenise(self, text: str | Chars, *, by_line: bool = False) -> Tokens:
@@ -55,9 +46,7 @@ class Tokeniser:
         tokens = assemble(pretokens, predictions.labels, self.model.expander, by_line)
         if places is not None:
             spans = tokens.spans
-            tokens = replace(
-                tokens, spans=Strings(chars, places[spans.starts], places[spans.ends - 1] + 1)
-            )
+            tokens.spans = Strings(chars, places[spans.starts], places[spans.ends - 1] + 1)
         if len(chars) > limits.TOKEN_CHARACTERS:
             overlong = tokens.spans.starts[tokens.spans.lengths > limits.TOKEN_CHARACTERS]
             if len(overlong):

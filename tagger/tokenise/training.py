@@ -11,9 +11,9 @@ from tagger.model.settings import Settings
 from tagger.model.stage import Stage
 from tagger.runtime.arrays import Ints
 from tagger.runtime.hashing import distinct
-from tagger.text.normalising import normalised, spellings
 from tagger.text.strings import SEPARATOR, Strings
 from tagger.text.tokens import Tokens
+from tagger.text.word_types import intern, spellings
 from tagger.tokenise import kinds
 from tagger.tokenise.aligning import Aligned, align
 from tagger.tokenise.boundary_classifier import THRESHOLDS, Thresholds
@@ -58,7 +58,7 @@ class BoundaryCounter:
         if not len(words):
             return
         if tokens is None or (tokens.spaced.all() and not tokens.joined.any()):
-            tokens, order = spaced_twice(normalised(words.terminated(), bounds), bounds)
+            tokens, order = spaced_twice(intern(words, bounds).spellings(), bounds)
             tags, weight = tags[order], weight / 2
         aligned = align(tokens, self._lists.index)
         if len(aligned.labels):

@@ -24,6 +24,7 @@ from tagger.runtime.arrays import (
 )
 from tagger.storage.file import FIRST, Model
 from tagger.text.strings import Strings
+from tagger.text.word_types import intern
 from tagger.training.raw import Iteration, RawText, Report
 from tagger.training.word_classes import adjacent_pairs, cluster, word_graph
 
@@ -135,7 +136,7 @@ def _expect(state: State, shard: tuple[Ints, Ints]) -> Statistics:
     for first in range(0, len(bounds) - 1, BATCH_SENTENCES):
         own = bounds[first : first + BATCH_SENTENCES + 1]
         words = tokens[own[0] : own[-1]]
-        analysis = decoder.analyse(state.words[words].terminated(), own - own[0], tempered=False)
+        analysis = decoder.analyse(intern(state.words[words], own - own[0]), tempered=False)
         rows = analysis.posteriors[state.is_new[words[analysis.posteriors["token"]]]]
         keys = words[rows["token"]].astype(np.int64) * len(decoder.stage.tags) + rows["tag"]
         word_tags += SparseCounts(keys, rows["probability"])

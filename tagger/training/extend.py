@@ -11,7 +11,7 @@ from tagger.formats.batch import Batch
 from tagger.layers import BLANK, FEATS, LEMMA, TAG, TAGSETS
 from tagger.model.settings import FINE_SETTINGS
 from tagger.pipeline.annotator import Annotator
-from tagger.pipeline.stages import Demands
+from tagger.pipeline.stages import Constraints
 from tagger.runtime.progress import progress_bar
 from tagger.storage.file import Model
 from tagger.text.strings import Strings, distinct_rows
@@ -110,7 +110,7 @@ def _is_sparse(model: Model) -> bool:
     )
 
 
-def _demands(annotator: Annotator, given: dict[str, Strings]) -> Demands:
+def _demands(annotator: Annotator, given: dict[str, Strings]) -> Constraints:
     """A word with a new tag is left free."""
     columns = {layer: given[layer] for layer in TAGSETS if layer in given}
     firsts, inverse = distinct_rows(list(columns.values()))
@@ -122,4 +122,4 @@ def _demands(annotator: Annotator, given: dict[str, Strings]) -> Demands:
         }
         for word in firsts.tolist()
     ]
-    return Demands(np.where(np.array([*map(bool, rows)])[inverse], inverse, FREE), rows)
+    return Constraints(np.where(np.array([*map(bool, rows)])[inverse], inverse, FREE), rows)

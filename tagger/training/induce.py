@@ -21,7 +21,8 @@ from tagger.model.settings import Settings
 from tagger.model.stage import Stage
 from tagger.runtime.arrays import Flags, Floats, Ints, normalise
 from tagger.storage.file import FIRST, TOKENISER, Header, Model
-from tagger.text.normalising import CLOSING_QUOTE, OPENING_QUOTE, spellings
+from tagger.text.normalising import CLOSING_QUOTE, OPENING_QUOTE
+from tagger.text.word_types import spellings
 from tagger.tokenise.training import BoundaryCounter
 from tagger.training.raw import Iteration, RawText, Report
 from tagger.training.stand_ins import with_stand_ins

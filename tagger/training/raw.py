@@ -14,7 +14,7 @@ from tagger.model.counts import TagCounter
 from tagger.model.states import Tag
 from tagger.runtime.arrays import Ints, offsets
 from tagger.text.batching import batched
-from tagger.text.normalising import spellings
+from tagger.text.word_types import spellings
 
 BATCH_TOKENS = 200_000
 # Every word is counted, but contexts only in about this many tokens: more would add only size.

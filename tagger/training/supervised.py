@@ -17,7 +17,6 @@ from tagger.model.states import Tag
 from tagger.runtime.progress import progress_bar
 from tagger.storage.file import FIRST, LEMMAS, SECOND, TOKENISER, Header, Model
 from tagger.tagsets import UPOS as UPOS_NAMES
-from tagger.text.normalising import normalised
 from tagger.text.strings import Strings, distinct_rows
 from tagger.tokenise.training import BoundaryCounter
 from tagger.training.layering import Counted, arranged, without_blank_groups
@@ -62,7 +61,7 @@ class Learner:
 
     def add(self, batch: Batch, weight: float = 1.0) -> None:
         given, bounds = self._given(batch), np.unique(batch.bounds)
-        words = normalised(batch.words.terminated(), bounds)
+        words = batch.sentences.spellings()
         count(self.tags, words, bounds, [given[layer] for layer in self.layers], weight)
         if self.detailed != self.layers and all(map(given.__contains__, self.detailed)):
             is_blank = FEATS in self.detailed and given[FEATS].equal_to(BLANK).all()
@@ -71,7 +70,7 @@ class Learner:
         if LEMMA in given:
             self.lemmas.add(batch.words, given, weight)
         coarsest = given.get(UPOS) or given[self.layers[0]]
-        self.cutting.add(batch.words, bounds, coarsest, batch.tokens, weight)
+        self.cutting.add(batch.words, bounds, coarsest, batch, weight)
 
     def model(
         self, settings: Settings, fine: Settings, about: dict[str, Any], progress: bool = False

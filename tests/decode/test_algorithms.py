@@ -1,6 +1,7 @@
 import math
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -10,12 +11,14 @@ from hypothesis import strategies as st
 import tagger
 from tagger import Tagger
 from tagger.decode import decoder
-from tagger.decode.decoder import constrained
-from tagger.formats.batch import Batch
+from tagger.decode.decoder import Decoder, masked
+from tagger.decode.viterbi import trace_back
+from tagger.model.probabilities import bigram_table
 from tagger.model.settings import Pruning
+from tagger.text.word_types import intern_sentence
 from tagger.training import layering, supervised
 from tests.conftest import words_of
-from tests.model.oracle import EXACT, all_paths, corpora, texts
+from tests.model.oracle import EXACT, all_paths, columns_of, corpora, texts
 
 WORDS = ["ka", "lo", "may", "Ka", "Nu", "."]
 PAIRS = [("MD", "X"), ("MD", "Y"), ("VB", "Y")]
@@ -71,7 +74,7 @@ def test_two_stages_equal_enumeration(corpus, words):
     model, expected = trained(corpus, together=False), Counter()
     first, second = model.model.first, model.model.second
     for coarse, share in tempered(list(all_paths(first, words))):
-        groups = constrained(np.array([second.coarse_tags[tag] for tag in coarse]))
+        groups = masked(np.array([second.coarse_tags[tag] for tag in coarse]))
         for fine, part in tempered(list(all_paths(second, words, groups))):
             assert tuple(tag[:1] for tag in fine) == coarse
             expected[tuple(xpos for _, xpos in fine)] += share * part
@@ -93,12 +96,46 @@ def test_default_pruning_hardly_changes_what_exact_decoding_gives(penn):
     assert np.mean([abs(one.confidence - other.confidence) for one, other in pairs]) < 0.015
 
 
-def test_leaving_out_settled_tokens_changes_no_result(english, real_data):
-    batch = Batch.of(words_of(tagger.read_corpus("ewt:dev")))
-    text, stages = batch.words.terminated(), english.annotator.stages
-    held = stages.second_constraints(None, stages.first.decoder.best(text, batch.bounds))
-    best, whole = stages.second.decoder.best, stages.second.decoder.analyse
-    assert np.array_equal(best(text, batch.bounds, held), whole(text, batch.bounds, held).tags)
+@pytest.mark.parametrize("layer", ["xpos", "feats"])
+def test_leaving_out_unambiguous_words_changes_no_result(english, real_data, layer):
+    sentences = words_of(tagger.read_corpus("ewt:dev")[:400])
+    stages = english.annotator.stages
+    stage = stages.having(layer).decoder.stage
+    tables = stage.tables
+    unpruned = tables.words._replace(pruning=tables.words.pruning._replace(beam=0.0))
+    settings = replace(stage.settings, coarse_ratio=0)
+    exact = Decoder(replace(stage, settings=settings, tables=tables._replace(words=unpruned)))
+    for sentence in map(intern_sentence, sentences):
+        first_tags = stages.first.decoder.best(sentence).tags if stage.given else None
+        with exact.lattice(sentence, stages.masks(None, first_tags)) as (analysis, lattice):
+            whole = np.empty(len(sentence.ids), np.int64)
+            trace_back(lattice, whole)
+        assert analysis.tags.tolist() == (whole // 2).tolist()
+
+
+@settings(max_examples=40)
+@given(corpora(WORDS, list("ABCDEF")), texts(WORDS, 4), st.sampled_from([0.02, 0.2, 0.45]))
+def test_the_coarse_pass_prunes_by_first_order_posteriors(corpus, words, ratio):
+    pruning = EXACT.pruning._replace(beam=1e-30)
+    model = Tagger.train(corpus, settings=replace(EXACT, pruning=pruning, coarse_ratio=ratio))
+    stage, posteriors = model.model.first, [Counter() for _ in words]
+    bigrams = bigram_table(stage.tables.contexts).astype(float)
+    for path in product(*columns_of(stage, words)[1:]):
+        steps = (bigrams[b["state"], c["state"]] * c["emission"] for b, c in pairwise(path))
+        weight = math.prod(steps)
+        for shares, candidate in zip(posteriors, path[1:], strict=False):
+            shares[int(candidate["state"])] += weight
+    rows = Decoder(stage).posteriors(intern_sentence(words), masked())
+    for word, shares in enumerate(posteriors):
+        kept, least = set(rows["tag"][rows["token"] == word]), ratio * max(shares.values())
+        surely, maybe = (
+            {state // 2 for state in shares if shares[state] > least * margin}
+            for margin in (1.001, 0.999)
+        )
+        assert surely <= kept <= maybe
+    # However much was pruned, the probabilities are of the same path that `tag` gives.
+    tags = [tag for _, tag in model.tag(words)]
+    assert model.n_best(words, 3)[0][0] == tags == [token.tag for token in model.analyse(words)]
 
 
 def test_a_rare_tag_that_was_really_seen_survives_pruning():

@@ -239,12 +239,12 @@ def test_conllu_tells_how_its_words_were_written(saved, misc):
         + "".join(ROW(n, word, "_") for n, word in enumerate(["à", "le", ",", "là"], 2))
     )  # fmt: skip
     (batch,) = corpus_batches(saved("a.conllu", text + "\n"), None)
-    assert batch.tokens.spans.tolist() == ["Oui", "Va", "Va", "au", "au", ",", "là"]
-    assert batch.tokens.joined.nonzero()[0].tolist() == [4]
-    assert (~batch.tokens.spaced).nonzero()[0].tolist() == [3, 4]
-    assert batch.tokens.paragraphs.tolist() == [True, False, True]
+    assert batch.surface.tolist() == ["Oui", "Va", "Va", "au", "au", ",", "là"]
+    assert batch.joined.nonzero()[0].tolist() == [4]
+    assert (~batch.spaced).nonzero()[0].tolist() == [3, 4]
+    assert batch.paragraphs.tolist() == batch.firsts[[0, 2]].tolist()
     (bare,) = corpus_batches(saved("a.conllu", ROW(1, "a", "X")), None)
-    assert bare.tokens is None
+    assert bare.flags is None
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -16,14 +17,14 @@ import tagger
 from tagger import InputError, read_corpus
 from tagger.corpora.named import data_folder
 from tagger.formats import delimited, source
-from tagger.formats.batch import Batch, Column, Tagged
+from tagger.formats.batch import Batch
 from tagger.formats.cells import as_text
 from tagger.formats.opening import open_corpus, open_text
 from tagger.formats.registry import FORMATS, OUTPUT_FORMATS, ReadOptions, Writing
 from tagger.formats.stream import Stream
 from tagger.formats.writer import open_writer
 from tagger.storage.file import built_in
-from tagger.text.strings import Strings
+from tagger.text.tokens import Column
 
 BITS = [*'"",;|\t\n \'=-5aé', "\r\n", "text", "It ran.", '5"']
 CELLS = st.lists(st.sampled_from(BITS), max_size=5).map("".join)
@@ -114,9 +115,10 @@ SENTENCES = st.lists(
 def written(sentences, format, lemmas=False, confidence=False):
     batch = Batch.of([[word for word, _ in own] for own in sentences])
     every = np.arange(len(batch.words))
-    layers = {"xpos": Column(Strings.of([tag for own in sentences for _, tag in own]), every)}
-    layers |= {"lemma": Column(batch.words, every)} if lemmas else {}
-    tagged = Tagged(batch, layers, "xpos", every < 0, every * 0 + 0.984 if confidence else None)
+    layers = {"xpos": Column([tag for sentence in sentences for _, tag in sentence], every)}
+    layers |= {"lemma": batch.forms} if lemmas else {}
+    shares = every * 0 + 0.984 if confidence else None
+    tagged = replace(batch, layers=layers, tagset="xpos", guessed=every < 0, confidence=shares)
     writer = open_writer(Writing(format, ("lemma",) * lemmas, confidence))
     return b"".join([writer.begin("a"), *writer.write(tagged), writer.end(), writer.close()])
 

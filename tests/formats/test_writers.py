@@ -229,7 +229,7 @@ def test_a_format_can_be_plain_rows_in_and_out():
     tagged = Annotator(built_in()).annotate(part(), ["upos"])
     found = [[(row.word, row.layers["upos"]) for row in own] for own in sentences_of(tagged)]
     assert found == [[("It", "PRON"), ("ran", "VERB")], [("Go", "VERB")]]
-    assert str(tagged.batch.error(2, "why")) == "mine, line 7: why"
+    assert str(tagged.error(2, "why")) == "mine, line 7: why"
 
 
 BITS = [

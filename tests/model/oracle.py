@@ -7,13 +7,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 from tagger import Pruning, Settings
-from tagger.decode.cache import new_memo
-from tagger.decode.decoder import UNCONSTRAINED
-from tagger.decode.forward_backward import POSTERIOR
-from tagger.decode.sentences import decode, new_workspace
+from tagger.decode.decoder import UNMASKED, Decoder
 from tagger.model.probabilities import LINK, emission, locate, transition
-from tagger.text.characters import code_points
-from tagger.text.normalising import join_tokens
+from tagger.text.word_types import intern_sentence
 
 EXACT = Settings(pruning=Pruning(tag_ratio=0, most_tags=99, beam=0))
 EDGE = (None, None, False)  # A step is a word in lower case, a tag, and whether it had a capital.
@@ -86,19 +82,11 @@ class Definition:
         return (pair[waiting] + 10) / (pair.total() * after[waiting] / max(after.total(), 1) + 10)
 
 
-def columns_of(stage, words, constraints=UNCONSTRAINED):
+def columns_of(stage, words, masks=UNMASKED):
     """Each word's candidates, with the boundary's before, before again, and after."""
-    chars, bounds = code_points(join_tokens(words)), np.array([0, len(words)])
-    workspace = new_workspace(stage.tables, new_memo(), len(chars), 2000)
-    results = (
-        np.empty(len(words), np.int64),
-        np.empty(0, bool),
-        np.empty(10**4, POSTERIOR),
-        np.empty(1),
-    )
-    assert decode(stage.tables, workspace, chars, bounds, constraints, *results, 1.0) > 0
-    own, candidates = workspace.columns.bounds[: len(words) + 3], workspace.columns.candidates
-    return [candidates[:1], *(candidates[start:end] for start, end in pairwise(own))]
+    with Decoder(stage).lattice(intern_sentence(words), masks) as (_, lattice):
+        bounds, candidates = lattice.column_bounds[: len(words) + 3], lattice.candidates
+    return [candidates[:1], *(candidates[start:end] for start, end in pairwise(bounds))]
 
 
 def edge(stage, a, b, c):
@@ -106,14 +94,14 @@ def edge(stage, a, b, c):
     contexts, links = stage.tables.contexts, np.zeros(2, LINK)
     with np.errstate(over="ignore"):
         for link, pair in zip(links, [(a, b), (b, c)], strict=True):
-            locate(contexts, link, *pair)
+            locate(contexts, (), link, *pair)
         moved, emitted = transition(contexts, *links), emission(contexts, links[1], c)
     return float(moved), float(emitted), *contexts.waiting_ratios[links[1]["tag_pair"]].tolist()
 
 
-def all_paths(stage, words, constraints=UNCONSTRAINED):
+def all_paths(stage, words, masks=UNMASKED):
     """(tags, weight) for each path."""
-    columns = columns_of(stage, words, constraints)
+    columns = columns_of(stage, words, masks)
     steps = [
         {
             places: edge(stage, *(column[i] for column, i in zip(three, places, strict=True)))

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 
 from tagger import Tagger
-from tagger.decode.decoder import constrained
+from tagger.decode.decoder import masked
 from tagger.model.features import describe, new_features
 from tagger.runtime import sparse
 from tagger.text.characters import code_points
+from tagger.text.word_types import intern_sentence
 from tests.model.oracle import EDGE, EXACT, Definition, columns_of, corpora, edge, texts
 
 WORDS = ["ka", "lo", "may", "Ka", "Nu", "."]
@@ -89,11 +90,11 @@ def test_plain_emissions_follow_from_counts_and_the_guesser_by_bayes(corpus, wor
 def test_transitions_sum_to_one(english):
     words = ["Has", "not", "blorfed", "that"]
     coarse = english.annotator.stages.coarse_tags[
-        english.annotator.best_tags("\0".join(words) + "\0", np.array([0, 4]))
+        english.annotator.best_tags(intern_sentence(words))
     ]
     for stage, held in [
-        (english.model.first, constrained()),
-        (english.model.second, constrained(coarse)),
+        (english.model.first, masked()),
+        (english.model.second, masked(coarse)),
     ]:
         columns = columns_of(stage, words, held)
         following = columns[0].copy()[0]

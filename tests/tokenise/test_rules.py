@@ -100,7 +100,7 @@ def test_a_mended_word_spans_what_was_dropped(tokeniser):
 
 
 def test_straight_quotes_are_spelt_with_their_direction(tokeniser):
-    spelt = tokeniser.tokenise("He said \"go\", and 'we don`t'.").spelt.tolist()
+    spelt = tokeniser.tokenise("He said \"go\", and 'we don`t'.").sentences.spellings().tolist()
     assert " ".join(spelt) == "He said “ go ” , and ` we do n't ' ."
 
 
@@ -110,7 +110,7 @@ def test_tokens_are_the_text_without_its_white_space(tokeniser, text):
     text = text.replace("\x1b", "")
     tokens = tokeniser.tokenise(text, by_line=True)
     kept = [c for c in text if not c.isspace() and c >= " " and c not in "\x7f\u200b\ufeff"]
-    assert "".join(tokens.spans[~tokens.joined].tolist()) == "".join(kept)
+    assert "".join(tokens.surface[~tokens.joined].tolist()) == "".join(kept)
     assert (tokens.words.lengths > 0).all()
     assert (np.diff(tokens.bounds) > 0).all()
     assert tokens.bounds[-1] == len(tokens.words)

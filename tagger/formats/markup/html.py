@@ -13,7 +13,7 @@ from tagger.formats.markup.elements import HTML_BLOCKS
 from tagger.formats.markup.text import document_parts
 from tagger.formats.source import Block
 from tagger.formats.stream import Stream
-from tagger.tokenise.tokeniser import Tokeniser
+from tagger.text.tokens import Tokeniser
 lazy from tagger.formats.markup.words import corpus_parts
 
 VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())

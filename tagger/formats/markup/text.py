@@ -17,7 +17,7 @@ from tagger.formats.plain import cut_text, read_text
 from tagger.formats.source import Block, blocks
 from tagger.formats.texts import BETWEEN
 from tagger.runtime.arrays import Ints
-from tagger.tokenise.tokeniser import Tokeniser
+from tagger.text.tokens import Tokeniser, flags_of
 
 MANY_TAGS = 10_000  # So many with no text among them end a sentence, or they would pile up.
 # In vertical text these names mean a sentence and glue.
@@ -130,17 +130,17 @@ def _marks(stretch: _Stretch, starts: Ints, ends: Ints) -> list[Mark]:
 def _with_own_sentences(batch: Batch, marks: list[Mark]) -> Batch:
     """What the document marks as one sentence is not cut again."""
     own = [mark for mark in marks if mark.name in SENTENCES and mark.is_block]
-    if not own or not batch.tokens:
+    if not own:
         return batch
     edges = np.array([mark.word for mark in marks if mark.is_block])
     depths = np.cumsum([0, *((mark.kind == OPENS) - (mark.kind == CLOSES) for mark in own)])
     inside = depths[np.searchsorted([mark.word for mark in own], batch.bounds, "right")] > 0
     kept = ~inside | np.isin(batch.bounds, edges)
     kept[[0, -1]] = True
-    bounds, paragraphs = batch.bounds[kept], batch.tokens.paragraphs[kept[:-1]]
+    sentences, paragraphs = batch.sentences._replace(bounds=batch.bounds[kept]), batch.paragraphs
     # The tags of a sentence stand for a blank line, but only those round it make a paragraph.
     others = [mark.word for mark in marks if mark.is_block and mark.name not in SENTENCES]
-    paragraphs &= np.isin(bounds[:-1], others) | ~np.isin(bounds[:-1], edges)
-    return replace(
-        batch, bounds=bounds, tokens=replace(batch.tokens, bounds=bounds, paragraphs=paragraphs)
-    )
+    is_paragraph = np.isin(paragraphs, others) | ~np.isin(paragraphs, edges)
+    paragraphs = np.intersect1d(paragraphs[is_paragraph], sentences.bounds)
+    flags = flags_of(batch.joined, batch.spaced, paragraphs)
+    return replace(batch, sentences=sentences, flags=flags)

@@ -10,7 +10,7 @@ from tagger.formats.batch import Part
 from tagger.formats.markup.document import VERBATIM, Document, Events
 from tagger.formats.markup.text import document_parts
 from tagger.formats.stream import Stream
-from tagger.tokenise.tokeniser import Tokeniser
+from tagger.text.tokens import Tokeniser
 lazy from tagger.formats.markup.words import corpus_parts
 
 AMPERSAND = ord("&")

@@ -1,0 +1,206 @@
+"""Coarse-to-fine decoding (Charniak and Johnson, 2005): what is kept out of the lattice.
+
+The coarse model is the first-order HMM, P(c | b) · P(w | c). Its forward-backward pass is cheap,
+and shows most of a word's candidates to be hopeless. That leaves most words unambiguous, and the
+second-order model need only be run round the others.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tagger.decode.columns import BLOCK, Columns, padded_width
+from tagger.decode.lattice import Lattice
+from tagger.model.candidates import Candidates
+from tagger.model.states import CLEARS, KEEPS, SETS
+from tagger.runtime.arrays import Float32Matrix, Float32s, Indices, Ints
+from tagger.runtime.kernels import helper, select, signed
+
+REACH = 2  # A step of the second-order model looks this many words back.
+IN_LATTICE = -1
+# Added to each message, so that a word always has a best candidate, however unlikely its context.
+FAINTEST = np.float32(1e-18)
+
+
+class CoarsePass(NamedTuple):
+    """Room for it. The candidates of position `p` have the places from `bounds[p]`."""
+
+    bounds: Indices
+    states: Indices
+    emissions: Float32s
+    alpha: Float32s  # These two leave out the candidate's emission, so that they are alike.
+    beta: Float32s
+
+
+def new_coarse_pass(tokens: int, candidates: int) -> CoarsePass:
+    places = np.empty(tokens + 3, np.uint32), np.empty(candidates, np.uint32)
+    return CoarsePass(*places, *np.empty((3, candidates), np.float32))
+
+
+@helper
+def coarse_posteriors(
+    bigrams: Float32Matrix, columns: Columns, length: int, room: CoarsePass
+) -> None:
+    """Leave α and β, so that α · emission · β is in proportion to each candidate's posterior."""
+    bounds, size = room.bounds, 0
+    for position in range(length + 2):
+        column, bounds[position] = columns.positions[position], size
+        for block in range(0, column["width"], BLOCK):
+            for lane in range(BLOCK):
+                candidate = columns.candidates[np.uint64(column["first"] + block + lane)]
+                place = np.uint64(size + lane)
+                room.states[place], room.emissions[place] = (
+                    candidate["state"],
+                    candidate["emission"],
+                )
+            size += BLOCK
+    bounds[length + 2] = size
+    room.alpha[:BLOCK], room.beta[size - BLOCK : size] = 1, 1
+    # The two passes take turns, since each must wait for its last step.
+    for step in range(length):
+        _pass_message(bigrams, room, room.alpha, step, step + 1)
+        _pass_message(bigrams, room, room.beta, length + 1 - step, length - step)
+
+
+@helper
+def _pass_message(
+    bigrams: Float32Matrix, room: CoarsePass, messages: Float32s, source: int, target: int
+) -> None:
+    """messages[j] = Σᵢ messages[i] · emission[i] · transition(i, j), scaled so as not to vanish."""
+    bounds, states = room.bounds, room.states
+    first, end = bounds[np.uint64(source)], bounds[np.uint64(source + 1)]
+    for block in range(bounds[np.uint64(target)], bounds[np.uint64(target + 1)], BLOCK):
+        j = np.uint64(block)
+        s0, s1, s2, s3 = states[j], states[j + _1], states[j + _2], states[j + _3]
+        total = m0 = m1 = m2 = m3 = np.float32(0)
+        for sources in range(first, end, BLOCK):
+            for lane in range(BLOCK):
+                i = np.uint64(sources + lane)
+                weight, state = messages[i] * room.emissions[i], states[i]
+                total += weight
+                m0 += weight * _transition(bigrams, state, s0, source < target)
+                m1 += weight * _transition(bigrams, state, s1, source < target)
+                m2 += weight * _transition(bigrams, state, s2, source < target)
+                m3 += weight * _transition(bigrams, state, s3, source < target)
+        scale = np.float32(1) / total
+        messages[j], messages[j + _1] = m0 * scale + FAINTEST, m1 * scale + FAINTEST
+        messages[j + _2], messages[j + _3] = m2 * scale + FAINTEST, m3 * scale + FAINTEST
+
+
+_1, _2, _3 = np.uint64(1), np.uint64(2), np.uint64(3)
+
+
+@helper
+def _transition(bigrams: Float32Matrix, source: int, target: int, is_forward: bool) -> Any:
+    return bigrams[source, target] if is_forward else bigrams[target, source]
+
+
+@helper
+def keep_likely(
+    columns: Columns, length: int, room: CoarsePass, ratio: float, lattice: Lattice
+) -> None:
+    """Give the lattice each word's candidates whose posteriors are within `ratio` of its best."""
+    kept, size = lattice.candidates, 1
+    kept[0], lattice.column_bounds[0] = columns.candidates[0], 0
+    for position in range(1, length + 1):
+        first, end = room.bounds[position], room.bounds[position + 1]
+        best, lattice.column_bounds[position] = 0.0, size
+        for block in range(first, end, BLOCK):
+            for lane in range(BLOCK):
+                best = max(best, _posterior(room, block + lane))
+        shift = signed(columns.positions[position]["first"]) - signed(first)
+        for block in range(first, end, BLOCK):
+            for lane in range(BLOCK):
+                kept[np.uint64(size)] = columns.candidates[np.uint64(shift + block + lane)]
+                size += _posterior(room, block + lane) > ratio * best
+    _close(lattice, length, size)
+
+
+@helper
+def _posterior(room: CoarsePass, place: int) -> float:
+    i = np.uint64(place)
+    return float(np.float64(room.alpha[i]) * room.emissions[i] * room.beta[i])
+
+
+@helper
+def keep_all(columns: Columns, length: int, lattice: Lattice) -> None:
+    size = 0
+    for position in range(length + 1):
+        column, lattice.column_bounds[position] = columns.positions[position], size
+        _copy_blocks(columns.candidates, column["first"], column["width"], lattice.candidates, size)
+        size += column["width"]
+    _close(lattice, length, size)
+
+
+@helper
+def _copy_blocks(source: Candidates, first: int, width: int, target: Candidates, to: int) -> None:
+    for block in range(0, padded_width(width), BLOCK):
+        for lane in range(BLOCK):
+            target[np.uint64(to + block + lane)] = source[np.uint64(first + block + lane)]
+
+
+@helper
+def _close(lattice: Lattice, length: int, size: int) -> None:
+    """End the columns with the sentence boundary, as they began."""
+    lattice.candidates[size] = lattice.candidates[0]
+    lattice.column_bounds[length + 1], lattice.column_bounds[length + 2] = size, size + 1
+
+
+@helper
+def leave_out_unambiguous(lattice: Lattice, length: int, states: Ints) -> int:
+    """Take out the words that are beyond REACH of any choice: they multiply every path alike.
+
+    Returns how many remain. `states` gets IN_LATTICE for those, and each other word's one state.
+    """
+    bounds, candidates = lattice.column_bounds, lattice.candidates
+    # Each value that the bit of memory may have is a bit of `may_be`.
+    may_be, last_choice = 1 << CLEARS, -REACH - 1
+    for word in range(length):
+        first, end = signed(bounds[word + 1]), signed(bounds[word + 2])
+        candidate = candidates[np.uint64(first)]
+        effects = 1 << candidate["effect"] | 1 << candidates[np.uint64(end - 1)]["effect"]
+        for middle in range(first + 1, end - 1):
+            effects |= 1 << candidates[np.uint64(middle)]["effect"]
+        may_be = effects & _EITHER | select(effects & 1 << KEEPS, may_be, 0)
+        is_choice = (end - first > 1) | (may_be == _EITHER)
+        # A word that stays may come after some that go, so it states the bit outright.
+        candidate["effect"] = select(is_choice, candidate["effect"], may_be >> SETS)
+        last_choice = select(is_choice, word, last_choice)
+        ahead = min(word + REACH + 1, length)
+        is_near = (word - last_choice <= REACH) | (bounds[ahead + 1] - first > ahead - word)
+        states[word] = select(is_near, IN_LATTICE, signed(candidate["state"]))
+    count, size = 0, 1
+    for word in range(length):
+        first, end, stays = bounds[word + 1], bounds[word + 2], states[word] == IN_LATTICE
+        candidates[np.uint64(size)], bounds[count + 1] = candidates[first], size
+        for other in range(1, signed(end - first)):
+            candidates[np.uint64(size + other)] = candidates[np.uint64(first + other)]
+        count, size = count + stays, size + select(stays, signed(end - first), 0)
+    _close(lattice, count, size)
+    return count
+
+
+_EITHER = 1 << CLEARS | 1 << SETS
+
+
+@helper
+def put_back_unambiguous(path: Ints, states: Ints) -> None:
+    """Complete `states` with the `path` through the lattice."""
+    taken = 0
+    for word in range(len(states)):
+        stayed = states[word] == IN_LATTICE
+        states[word], taken = select(stayed, path[np.uint64(taken)], states[word]), taken + stayed
+
+
+@helper
+def put_first(lattice: Lattice, states: Ints) -> None:
+    """Make each word's candidate with this state the first of its column."""
+    candidates, bounds = lattice.candidates, lattice.column_bounds
+    spare = bounds[len(states) + 2]
+    for word, state in enumerate(states):
+        first = chosen = signed(bounds[word + 1])
+        while candidates[chosen]["state"] != state:
+            chosen += 1
+        candidates[spare] = candidates[chosen]
+        candidates[chosen] = candidates[first]
+        candidates[first] = candidates[spare]
