@@ -23,6 +23,7 @@ from tagger.layers import BLANK, TAG, TAGSETS, UPOS, XPOS
 from tagger.runtime.arrays import Flags
 from tagger.runtime.files import PathLike
 from tagger.text.batching import batched, split
+from tagger.text.normalising import USES
 from tagger.text.strings import Strings
 from tagger.text.tokens import Tokeniser
 
@@ -93,7 +94,11 @@ def raw_sentences(
     """The words of raw text, or of a tagged corpus."""
     for corpus in corpora:
         for batch in corpus_batches(corpus, tokeniser, reading):
-            yield from filter(None, split(batch.sentences.spellings().tolist(), batch.bounds))
+            words = batch.words
+            if batch.flags is not None:  # The tokeniser knows which way each straight quote faces.
+                marks = np.flatnonzero(batch.flags & USES)
+                words = words.merged(marks, batch.sentences.spellings()[marks])
+            yield from filter(None, split(words.tolist(), batch.bounds))
 
 
 def corpus_batches(

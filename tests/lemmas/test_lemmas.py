@@ -1,5 +1,6 @@
 import unicodedata
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +12,7 @@ from tagger.lemmas.lemmatiser import Lemmatiser
 from tagger.lemmas.tables import tag_keys
 from tagger.storage.packing import decompressed, members_of
 from tagger.text.strings import Strings
+from tagger.text.word_types import intern_sentences
 
 WORDS = st.text("abéAİΣς-", min_size=1, max_size=7)
 STEMS = [a + b + c for a in "bdlmr" for b in "aeiu" for c in "chkz"]
@@ -24,7 +26,8 @@ def lemmas_after(rows, words, typos=(), dictionary=None):
     feats = Strings.of(["_"] * len(rows) + ["Typo=Yes"] * len(typos))
     tally.add(forms, {"upos": tags, "lemma": lemmas, "feats": feats}, 1.0)
     keys = tag_keys([(tag, "_") for _, tag in words])
-    return Lemmatiser(tally.counts()).lemmas(Strings.of([word for word, _ in words]), keys).tolist()
+    forms = intern_sentences([[word] for word, _ in words])
+    return Lemmatiser(tally.counts()).lemmas(forms, np.arange(len(keys)), keys).tolist()
 
 
 @given(st.dictionaries(st.tuples(WORDS, st.sampled_from("NV")), WORDS, min_size=1))
