@@ -4,12 +4,13 @@ It is that of the boundary's *case*, which is the kinds of the two pre-tokens an
 times a factor for each of its *features*, such as the word on the left.
 """
 
-from typing import Any, NamedTuple
+from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
 from tagger.model.vocabulary import hash_folded
-from tagger.runtime.arrays import Bytes, Float32Matrix, Float32s, Ints, frozen
+from tagger.runtime.arrays import Bytes, FlagMatrix, Float32Matrix, Float32s, Ints, frozen
 from tagger.runtime.hashing import MISSING, SEED, Index, build_index, find, home_of, mix
 from tagger.runtime.kernels import helper, kernel
 from tagger.tokenise import kinds
@@ -26,7 +27,8 @@ from tagger.tokenise.kinds import (
 from tagger.tokenise.pretokens import Pretokens, first_character
 from tagger.tokenise.word_statistics import STARTS, WordStatistics, is_whole, usage_of
 
-CASES = kinds.KIND_COUNT * kinds.KIND_COUNT * 2 * 2
+_CASE_SHAPE = kinds.KIND_COUNT, kinds.KIND_COUNT, 2, 2  # Left, right, spaced, inside.
+CASES = prod(_CASE_SHAPE)
 # The features are the word on the left, its last letters, and the word on the right. The longest
 # run of last letters may be all of a short word, and so is that word in any case.
 _LAST_LETTERS = frozen([1, 3, 5, 7])
@@ -73,6 +75,7 @@ class BoundaryClassifier(NamedTuple):
     thresholds: Thresholds
     # These repeat the above, in a form that is quick to read.
     favourites: Bytes  # [case] Its likeliest label.
+    are_plain: FlagMatrix  # [in a note, case] It nearly always has that label.
     objections: (
         Bytes  # [slot of a feature] A bit for each label that some such feature tells against.
     )
@@ -85,7 +88,12 @@ def classifier_of(
     bits = np.packbits(factors < TELLING_FACTOR, axis=1, bitorder="little")[:, 0]
     np.bitwise_or.at(objections, home_of(keys, OBJECTION_MASK), bits)
     favourites = cases.argmax(axis=1).astype(np.uint8)
-    return BoundaryClassifier(cases, build_index(keys), factors, thresholds, favourites, objections)
+    left, _, spaced, _ = np.unravel_index(np.arange(CASES), _CASE_SHAPE)
+    is_stopless = (spaced == 1) & (left < kinds.ELLIPSIS) & (favourites == kinds.TOKEN)
+    others = (1 - cases.max(axis=1)) * np.where(is_stopless, [[thresholds.stopless], [1.0]], 1.0)
+    are_plain = others <= 1 - PLAIN_SHARE
+    index = build_index(keys)
+    return BoundaryClassifier(cases, index, factors, thresholds, favourites, are_plain, objections)
 
 
 class Boundary(NamedTuple):
@@ -214,21 +222,18 @@ def _classify_paragraph(
     count: int,
 ) -> int:
     """Returns the new count of ambiguous boundaries."""
-    sure = classifier.thresholds.sure_share
-    thresholds = (
-        Thresholds(sure, 1.0, 1.0) if _is_note(pretokens, first, last) else classifier.thresholds
-    )
+    sure, is_note = classifier.thresholds.sure_share, _is_note(pretokens, first, last)
+    thresholds = Thresholds(sure, 1.0, 1.0) if is_note else classifier.thresholds
+    are_plain = classifier.are_plain[int(is_note)]
     inside, may_differ = False, False  # The boundary before this one may yet go the other way.
     for left in range(first, last + 1):
         place = np.uint64(left)
         spaced, choices = pretokens.gaps[place] != kinds.NO_GAP, allowed[place]
         boundary = Boundary(left, left + 1 if left < last else NO_PRETOKEN, spaced, inside)
         case = np.uint64(case_of(pretokens, statistics, boundary))
-        is_decided = choices & (choices - 1) == 0
-        if is_decided or (
-            not may_differ and _is_plain(pretokens, classifier, case, boundary, thresholds.stopless)
-        ):
-            favourite = classifier.favourites[case]
+        favourite, is_decided = classifier.favourites[case], choices & (choices - 1) == 0
+        is_plain = are_plain[case] and not may_differ
+        if (is_plain and not _is_opposed(pretokens, classifier, boundary, favourite)) or is_decided:
             if choices != ANY_LABEL:
                 favourite = NEAREST[choices, favourite]
             predictions.labels[place], inside = favourite, favourite == kinds.NOTHING
@@ -262,36 +267,22 @@ def _is_note(pretokens: Pretokens, first: int, last: int) -> bool:
 
 
 @helper
-def _is_plain(
-    pretokens: Pretokens,
-    classifier: BoundaryClassifier,
-    case: Any,
-    boundary: Boundary,
-    stopless: float,
+def _is_opposed(
+    pretokens: Pretokens, classifier: BoundaryClassifier, boundary: Boundary, label: int
 ) -> bool:
-    """Whether its case nearly always goes one way, and the words beside it do not object."""
-    favourite = classifier.favourites[case]
-    is_stopless = boundary.spaced and pretokens.kinds[np.uint64(boundary.left)] < kinds.ELLIPSIS
-    is_cautious = is_stopless and favourite == kinds.TOKEN
-    if (1 - classifier.cases[case, favourite]) * (
-        stopless if is_cautious else 1.0
-    ) > 1 - PLAIN_SHARE:
-        return False
+    """Whether a word beside the boundary may tell against a label."""
     objections = _objections(pretokens, classifier, LEFT_WORD, boundary)
     if not boundary.spaced:
         objections |= _objections(pretokens, classifier, RIGHT_WORD, boundary)
-    return not objections >> favourite & 1
+    return objections >> label & 1 != 0
 
 
 @helper
 def _objections(
     pretokens: Pretokens, classifier: BoundaryClassifier, feature: int, boundary: Boundary
 ) -> int:
-    return int(
-        classifier.objections[
-            np.uint64(home_of(feature_key(pretokens, feature, boundary), OBJECTION_MASK))
-        ]
-    )
+    key = feature_key(pretokens, feature, boundary)
+    return int(classifier.objections[np.uint64(home_of(key, OBJECTION_MASK))])
 
 
 @helper

@@ -25,7 +25,9 @@ def _among(text: str) -> Bytes:
 _REPEATS = _among(".!?-=_*~+#<>$`'")
 _IN_ADDRESS = _among(".:@_+-%'")
 _EYES, _MOUTHS = _among(":;="), _among("()DPp")
-_STOP, _COMMA, _HYPHEN, _AMPERSAND, _HASH, _SEMICOLON, _SLASH = map(ord, ".,-&#;/")
+_STOP, _COMMA, _HYPHEN, _AMPERSAND, _HASH, _SEMICOLON, _SLASH, _SPACE, _A, _Z = map(
+    ord, ".,-&#;/ az"
+)
 _LESS, _GREATER, _EQUALS, _THREE, _CARET, _UNDERSCORE, _CLOSE, _AT = map(ord, "<>=3^_)@")
 _ESCAPED_LESS = frozen([*map(ord, "&lt;\0")], np.uint32)
 _JOINER, _KEYCAP, _PARAGRAPH_SEPARATOR = 0x200D, 0x20E3, 0x2029
@@ -123,14 +125,16 @@ def scan(pretokens: Pretokens) -> int:
         else:
             kind, end = _number(chars, start) if kind == kinds.NUMBER else _mark(chars, start, kind)
             key = _plain_key(chars, start, _spelt_end(chars, kind, start, end))
-        if is_alphanumeric(kind) and _may_begin_address(chars, start, end):
+        # Most words have just one space after them.
+        is_plain = char_at(chars, end) == _SPACE and kind_at(chars, end + 1) != kinds.BLANK
+        if not is_plain and is_alphanumeric(kind) and _may_begin_address(chars, start, end):
             is_address, address_end = address_at(chars, start, len(chars))
             if is_address and address_end > end:
                 kind, end, key = kinds.ADDRESS, address_end, SEED
         place = np.uint64(count)
         pretokens.starts[place], pretokens.ends[place] = start, end
         pretokens.keys[place], pretokens.kinds[place] = key, kind
-        pretokens.gaps[place], start = gap_at(chars, end)
+        pretokens.gaps[place], start = (kinds.SPACE, end + 1) if is_plain else gap_at(chars, end)
         count += 1
     return count
 
@@ -150,6 +154,8 @@ def _letters(chars: Chars, start: int) -> tuple[int, int, int]:
     while is_letters(kind) or kind == kinds.MODIFIER:
         key, has_lower = mix(key, chars[np.uint64(end)]), has_lower | (kind == kinds.LOWER)
         end += 1
+        while _A <= char_at(chars, end) <= _Z:  # The commonest letters need no table.
+            key, has_lower, end = mix(key, chars[np.uint64(end)]), True, end + 1
         kind = kind_at(chars, end)
     if first == kinds.LOWER:
         return (kinds.LOWER if end - start > 1 else kinds.SMALL_LETTER), end, key
@@ -306,7 +312,7 @@ def _past_modifiers(chars: Chars, position: int) -> int:
 
 @helper
 def char_at(chars: Chars, position: int) -> int:
-    return int(chars[position]) if position < len(chars) else 0
+    return int(chars[np.uint64(position)]) if position < len(chars) else 0
 
 
 @helper
