@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.model.vocabulary import hash_folded
 from tagger.runtime.arrays import Bytes, FlagMatrix, Float32Matrix, Float32s, Ints, frozen
 from tagger.runtime.hashing import MISSING, SEED, Index, build_index, find, home_of, mix
-from tagger.runtime.kernels import helper, kernel
+from tagger.runtime.kernels import helper, kernel, select
+from tagger.text.characters import lower_case
 from tagger.tokenise import kinds
 from tagger.tokenise.constraints import ANY_LABEL, NEAREST
 from tagger.tokenise.kinds import (
@@ -143,11 +143,14 @@ def feature_key(pretokens: Pretokens, feature: int, boundary: Boundary) -> int:
         return mix(mix(key, _other_side(pretokens, left, spaced)), feature)
     key = int(pretokens.keys[np.uint64(left)])
     if feature != LEFT_WORD:
-        start, end = pretokens.ends[left] - _LAST_LETTERS[feature - 1], pretokens.ends[left]
-        is_wanted = start >= pretokens.starts[left] or feature == len(_LAST_LETTERS)
-        if not (is_wanted and is_letters(pretokens.kinds[left])):
-            return mix(SEED, feature)
-        key = hash_folded(SEED, pretokens.chars[max(start, pretokens.starts[left]) : end])
+        size, start, end = _LAST_LETTERS[feature - 1], pretokens.starts[left], pretokens.ends[left]
+        is_wanted = (end - size >= start) | (feature == len(_LAST_LETTERS))
+        key = SEED
+        for position in range(end - size, end):  # A loop of fixed length is easy to predict.
+            char = pretokens.chars[np.uint64(max(position, start))]
+            key = select(position < start, key, mix(key, lower_case(char)))
+        key = mix(mix(key, _other_side(pretokens, right, spaced)), FEATURES * inside + feature)
+        return select(is_wanted & is_letters(pretokens.kinds[left]), key, mix(SEED, feature))
     return mix(mix(key, _other_side(pretokens, right, spaced)), FEATURES * inside + feature)
 
 
@@ -271,17 +274,14 @@ def _is_opposed(
     pretokens: Pretokens, classifier: BoundaryClassifier, boundary: Boundary, label: int
 ) -> bool:
     """Whether a word beside the boundary may tell against a label."""
-    objections = _objections(pretokens, classifier, LEFT_WORD, boundary)
+    objections = _objections(classifier, feature_key(pretokens, LEFT_WORD, boundary))
     if not boundary.spaced:
-        objections |= _objections(pretokens, classifier, RIGHT_WORD, boundary)
+        objections |= _objections(classifier, feature_key(pretokens, RIGHT_WORD, boundary))
     return objections >> label & 1 != 0
 
 
 @helper
-def _objections(
-    pretokens: Pretokens, classifier: BoundaryClassifier, feature: int, boundary: Boundary
-) -> int:
-    key = feature_key(pretokens, feature, boundary)
+def _objections(classifier: BoundaryClassifier, key: int) -> int:
     return int(classifier.objections[np.uint64(home_of(key, OBJECTION_MASK))])
 
 
@@ -303,7 +303,8 @@ def _weigh(
         for label in range(kinds.TOKEN + kinds.SEVERAL, kinds.LABELS):
             shares[label] *= EAGERNESS * thresholds.fused
     for feature in range(FEATURES):
-        row = find(classifier.features, feature_key(pretokens, feature, boundary))
+        key = feature_key(pretokens, feature, boundary)
+        row = find(classifier.features, key) if _objections(classifier, key) else MISSING
         for label in range(kinds.LABELS if row != MISSING else 0):
             shares[label] *= classifier.factors[row, label]
     total = np.float32(0)
