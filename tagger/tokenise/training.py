@@ -1,30 +1,36 @@
-"""Learning from a corpus how its text is cut."""
+"""Training a tokeniser: the pre-tokens of a corpus are aligned with its tokens, and counted."""
 
 from collections import defaultdict
 from collections.abc import Collection
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from tagger.model.counts import Counts, TagCounter
 from tagger.model.settings import Settings
 from tagger.model.stage import Stage
-from tagger.runtime.arrays import Ints
+from tagger.runtime.arrays import Ints, offsets
 from tagger.runtime.hashing import distinct
-from tagger.text.strings import SEPARATOR, Strings
+from tagger.runtime.kernels import kernel
+from tagger.text.characters import code_points
+from tagger.text.strings import SEPARATOR, Strings, interleave
 from tagger.text.tokens import Tokens
 from tagger.text.word_types import intern, spellings
 from tagger.tokenise import kinds
-from tagger.tokenise.aligning import Aligned, align
 from tagger.tokenise.boundary_classifier import THRESHOLDS, Thresholds
 from tagger.tokenise.kinds import GIVEN, PLACES, pretoken_tag, word_class
+from tagger.tokenise.lines import mark_layout
 from tagger.tokenise.model import SETTINGS, TokeniserModel, model_of, no_model
 from tagger.tokenise.multiword import Expansion, folded
-from tagger.tokenise.pretokens import spell
-from tagger.tokenise.sampling import Sample, frame, sample_from
-from tagger.tokenise.spacing import spaced_twice
+from tagger.tokenise.pretokens import Pretokens, find_pretokens, spell
+from tagger.tokenise.punctuation import assign_roles
+from tagger.tokenise.spacing import Sample, frame, sample_from, spaced_twice
 from tagger.tokenise.tokeniser import Tokeniser
-from tagger.tokenise.word_lists import WordLists, english_lists
+from tagger.tokenise.word_lists import ListedWords, WordLists, english_lists
+from tagger.tokenise.word_statistics import NO_STATISTICS, WordStatistics
+
+_GAPS = Strings.of(["", " ", "\n", "\n\n"])  # [gap]
 
 
 class BoundaryCounter:
@@ -117,3 +123,65 @@ def _model_from(sample: Sample, lists: WordLists | None) -> TokeniserModel:
     counter = BoundaryCounter(lists=lists)
     counter.add(sample.words, sample.bounds, sample.tags, None, sample.weight)
     return counter.model()
+
+
+class Aligned(NamedTuple):
+    pretokens: Pretokens
+    labels: Ints  # [pre-token]
+    places: Ints  # [pre-token] How many of its token's pre-tokens come before it.
+    words: Ints  # [pre-token] The word whose tag it takes.
+    multiword: list[tuple[str, int, int]]  # Such tokens, each with the bounds of its words.
+
+
+def align(tokens: Tokens, listed: ListedWords) -> Aligned:
+    """Tokens that meet inside a pre-token count as the words of one token."""
+    pretokens, word_ends = _running_text(tokens, listed)
+    done = np.searchsorted(
+        word_ends, pretokens.ends, side="right"
+    )  # [pre-token] Words that have ended.
+    ends_paragraph = pretokens.gaps == kinds.PARAGRAPH
+    ends_word = word_ends[done - 1] == pretokens.ends
+    ends_token = ends_word | ends_paragraph
+    labels = np.where(ends_token, kinds.TOKEN, kinds.NOTHING)
+    labels[ends_paragraph | (ends_word & np.isin(done, tokens.bounds))] = kinds.SENTENCE
+
+    begins = np.append(True, ends_token)[:-1]
+    firsts, lasts = np.flatnonzero(begins), np.flatnonzero(ends_token)
+    word_bounds = np.append(0, done[lasts])
+    # The rules are sure of addresses and numbers, even where the corpus cuts one up.
+    addresses = np.diff(offsets(pretokens.kinds == kinds.ADDRESS)[np.append(0, lasts + 1)])
+    is_number = (firsts == lasts) & np.isin(
+        pretokens.kinds[lasts], [kinds.SMALL_NUMBER, kinds.NUMBER]
+    )
+    several = np.flatnonzero((np.diff(word_bounds) > 1) & (addresses == 0) & ~is_number)
+    labels[lasts[several]] += kinds.SEVERAL
+    texts = Strings(
+        pretokens.chars, pretokens.starts[firsts[several]], pretokens.ends[lasts[several]]
+    )
+    bounds = word_bounds[several].tolist(), word_bounds[several + 1].tolist()
+
+    owners = np.cumsum(begins) - 1
+    places = np.arange(len(owners)) - firsts[owners]
+    words = np.where(ends_token & ~begins, done - 1, word_bounds[owners])
+    words = np.clip(words, 0, len(word_ends) - 1)
+    return Aligned(pretokens, labels, places, words, [*zip(texts.tolist(), *bounds, strict=True)])
+
+
+def _running_text(tokens: Tokens, listed: ListedWords) -> tuple[Pretokens, Ints]:
+    """Also returns where each word's token ends."""
+    spans, is_last = tokens.surface, np.append(~tokens.joined[1:], True)
+    written = Strings(spans.chars, spans.starts, np.where(is_last, spans.ends, spans.starts))
+    gaps = np.where(tokens.spaced & is_last, kinds.SPACE, kinds.NO_GAP)
+    gaps[tokens.paragraphs - 1] = kinds.PARAGRAPH
+    after = _GAPS[gaps]
+    pretokens = find_pretokens(code_points(interleave([written, after])))
+    _refine(pretokens, NO_STATISTICS, listed)
+    ends = np.cumsum(written.lengths + after.lengths) - after.lengths
+    return pretokens, ends[is_last][np.cumsum(is_last) - is_last]
+
+
+@kernel
+def _refine(pretokens: Pretokens, statistics: WordStatistics, listed: ListedWords) -> None:
+    """The gaps and the kinds, as the first pass refines them."""
+    mark_layout(pretokens, statistics)
+    assign_roles(pretokens, listed)
