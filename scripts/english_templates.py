@@ -1,4 +1,4 @@
-"""Model-written phrases with boundaries that EWT seldom has: abbreviations, citations, clipped words.
+"""Augmentation templates: model-written phrases with boundaries that EWT seldom has.
 
 In a phrase, a space or | parts two tokens, with or without a space between them, and + parts the
 words of one token. A word may end in /UPOS. {name} is drawn from the list of that name.

@@ -1,4 +1,4 @@
-"""How the built-in model learns to cut text: from EWT train, and templates set in its sentences."""
+"""The built-in tokeniser's training text: EWT train, and templates set in its sentences."""
 
 import random
 import re
@@ -93,9 +93,9 @@ def _without(held_out: set[str], paragraphs: Iterable[Paragraph]) -> list[Paragr
 
 
 def _with_words_as_typed(paragraphs: list[Paragraph]) -> list[Paragraph]:
-    """EWT cuts "cats" into "cat s" where that was what was meant, and a few codes such as "EB3".
+    """EWT splits "cats" into "cat s" where that was what was meant, and a few codes such as "EB3".
 
-    The model learns to cut no run of letters. That is left to the rule for contractions.
+    The model learns to split no run of letters. That is left to the rule for contractions.
     """
     for sentence in chain.from_iterable(paragraphs):
         for place in range(len(sentence) - 1, 0, -1):
@@ -117,8 +117,9 @@ def _count(counter: BoundaryCounter, paragraphs: Sequence[Paragraph]) -> None:
 
 
 class Augmenter:
-    """Sets each template in short, well-edited sentences. Each has a separate seed, so that a change to
-    one leaves the others as they were.
+    """Data augmentation: it sets each template in short, well-edited sentences.
+
+    Each template has a separate seed, so that a change to one leaves the others as they were.
     """
 
     def __init__(self, sentences: Sequence[Sentence], dictionary: set[str]) -> None:

@@ -1,4 +1,8 @@
-"""The tokeniser's part of a model file: an HMM, multiword tokens, and as a cache the first look."""
+"""The tokeniser's part of a model file: an HMM, multiword tokens and word lists.
+
+The word statistics and the classifier are a cache. The file's keys keep the names that they had
+in the first release of its format.
+"""
 
 import json
 import re
@@ -62,17 +66,17 @@ def unpack(members: Members) -> Tokeniser:
         return Tokeniser()
     stage = stages.unpack(members)
     if not are_pretoken_tags(stage.tags, stage.given):
-        raise ValueError("its tags for cutting text are wrong")
+        raise ValueError("its tokeniser's tags are wrong")
     thresholds = Thresholds(*map(float, header["leanings"]))
     if not (
         0.5 < thresholds.sure_share < 1
         and all(1 / LARGEST_FACTOR < value <= 1 for value in thresholds)
     ):
-        raise ValueError("its settings for cutting text are wrong")
+        raise ValueError("its tokeniser's thresholds are wrong")
     expansions = _checked_expansions(json.loads(decompressed(members["expansions.zst"])))
     lists = _checked_lists(header)
     if header["tables_version"] == TABLES_VERSION:
-        tables = _first_pass(members, stage, thresholds)
+        tables = _cached_tables(members, stage, thresholds)
         model = TokeniserModel(stage, *tables, Expander(expansions, lists), lists)
     else:
         model = model_of(stage, expansions, lists, thresholds)
@@ -84,7 +88,7 @@ def from_format_1(counts: Counts) -> Tokeniser:
     return BoundaryCounter(lists=english_lists()).tokeniser(counts)
 
 
-def _first_pass(
+def _cached_tables(
     members: Members, stage: Stage, thresholds: Thresholds
 ) -> tuple[WordStatistics, BoundaryClassifier]:
     def array(name: str, dtype: str) -> Array:
@@ -98,7 +102,7 @@ def _first_pass(
         len(statistics.statistics) == len(statistics.words.keys)
         and all(((table >= 0) & (table < LARGEST_FACTOR)).all() for table in (cases, factors))
     ):
-        raise ValueError("its odds for cutting text are wrong")
+        raise ValueError("its tokeniser's tables are wrong")
     return statistics, classifier_of(cases, features, factors, thresholds)
 
 

@@ -1,1 +1,1 @@
-"""Cutting running text into sentences, tokens and words."""
+"""Tokenisation and sentence segmentation: running text to sentences, tokens and words."""

@@ -1,7 +1,8 @@
-"""The probability of each label at a boundary, from just the two pre-tokens beside it.
+"""The boundary classifier: the probability of each label, from the two pre-tokens at a boundary.
 
-It is that of the boundary's *case*, which is the kinds of the two pre-tokens and their spacing,
-times a factor for each of its *features*, such as the word on the left.
+It is a log-linear model. A label's probability is that in the boundary's *case*, which is the kinds
+of the two pre-tokens and their spacing, times a factor for each *feature*, such as the word on the
+left. Default rules give the label of a case that a corpus lacks.
 """
 
 from math import prod
@@ -35,20 +36,17 @@ _LAST_LETTERS = frozen([1, 3, 5, 7])
 FEATURES = len(_LAST_LETTERS) + 2
 LEFT_WORD, RIGHT_WORD = 0, FEATURES - 1
 TELLING_FACTOR = 0.75  # A feature tells against the labels whose factors are below this.
-OBJECTION_MASK = 2**17 - 1
+FILTER_MASK = 2**17 - 1
 WHOLE_CLITIC_SHARE = 0.1  # A corpus that splits clitics leaves fewer than this whole, by mistake.
-PLAIN_SHARE = 0.99
+PLAIN_SHARE = 0.99  # With a label this likely in its case, only the words at a boundary count.
 # The odds of a sentence with no stop, or of a token of several words, come out too low by this.
-EAGERNESS = 4.0
-LONGEST_NOTE = 150  # Pretokens.
+UNMARKED_FACTOR = 4.0
+LONGEST_NOTE = 150  # Pre-tokens.
 _CLOSING = (kinds.TRAILER, kinds.FINAL_TRAILER, kinds.ABBREVIATION_STOP, kinds.COLON, kinds.COMMA)
-
-
 # These belong to the word before them if that is an abbreviation.
 _MAY_BE_PARTS = (kinds.WEAK_STOP, kinds.NUMBERING_STOP)
 NO_PRETOKEN = -1  # After a paragraph. It stands for any small word.
 
-_INNER = (kinds.INNER_HYPHEN, kinds.INNER_APOSTROPHE, kinds.INNER_MARK, kinds.INNER_STOP)
 _NEVER_FIRST = (
     *(kinds.COMMA, kinds.COLON, kinds.ELLIPSIS, kinds.PAUSE, kinds.SPACED_DOT),
     *(kinds.STOP, kinds.EXCLAMATION, kinds.FINAL, kinds.TRAILER, kinds.FINAL_TRAILER),
@@ -58,9 +56,9 @@ _NEVER_FIRST = (
 class Thresholds(NamedTuple):
     """How a model uses its classifier."""
 
-    sure_share: float = 0.95  # A label that is less likely than this leaves its boundary in doubt.
+    sure_share: float = 0.95  # A boundary is ambiguous unless one label is this likely.
     # These are below 1 for a corpus that is more careless than most text. Outside notes, they
-    # multiply the classifier of a sentence with no stop, and of several words with no apostrophe.
+    # multiply the odds of a sentence with no stop, and of several words with no apostrophe.
     stopless: float = 1.0
     fused: float = 1.0
 
@@ -74,51 +72,45 @@ class BoundaryClassifier(NamedTuple):
     factors: Float32Matrix  # [feature, label] The largest in a row is 1.
     thresholds: Thresholds
     # These repeat the above, in a form that is quick to read.
-    favourites: Bytes  # [case] Its likeliest label.
+    likeliest: Bytes  # [case] Its likeliest label.
     are_plain: FlagMatrix  # [in a note, case] It nearly always has that label.
-    objections: (
-        Bytes  # [slot of a feature] A bit for each label that some such feature tells against.
-    )
+    # [slot of a feature] A Bloom filter, with a bit for each label that the feature tells against.
+    opposed: Bytes
 
 
 def classifier_of(
     cases: Float32Matrix, keys: Ints, factors: Float32Matrix, thresholds: Thresholds
 ) -> BoundaryClassifier:
-    objections = np.zeros(OBJECTION_MASK + 1, np.uint8)
+    opposed = np.zeros(FILTER_MASK + 1, np.uint8)
     bits = np.packbits(factors < TELLING_FACTOR, axis=1, bitorder="little")[:, 0]
-    np.bitwise_or.at(objections, home_of(keys, OBJECTION_MASK), bits)
-    favourites = cases.argmax(axis=1).astype(np.uint8)
+    np.bitwise_or.at(opposed, home_of(keys, FILTER_MASK), bits)
+    likeliest = cases.argmax(axis=1).astype(np.uint8)
     left, _, spaced, _ = np.unravel_index(np.arange(CASES), _CASE_SHAPE)
-    is_stopless = (spaced == 1) & (left < kinds.ELLIPSIS) & (favourites == kinds.TOKEN)
+    is_stopless = (spaced == 1) & (left < kinds.ELLIPSIS) & (likeliest == kinds.TOKEN)
     others = (1 - cases.max(axis=1)) * np.where(is_stopless, [[thresholds.stopless], [1.0]], 1.0)
     are_plain = others <= 1 - PLAIN_SHARE
     index = build_index(keys)
-    return BoundaryClassifier(cases, index, factors, thresholds, favourites, are_plain, objections)
+    return BoundaryClassifier(cases, index, factors, thresholds, likeliest, are_plain, opposed)
 
 
 class Boundary(NamedTuple):
     left: int
-    right: int  # Or NO_ATOM.
+    right: int  # Or NO_PRETOKEN.
     spaced: bool
     inside: bool  # The pre-token on the left does not begin its token.
 
 
 @helper
 def case_of(pretokens: Pretokens, statistics: WordStatistics, boundary: Boundary) -> int:
-    right = (
-        kinds.LOWER
-        if boundary.right == NO_PRETOKEN
-        else int(pretokens.kinds[np.uint64(boundary.right)])
-    )
+    """The number of a boundary's case. The word statistics refine two of the kinds."""
+    is_last = boundary.right == NO_PRETOKEN
+    right = kinds.LOWER if is_last else int(pretokens.kinds[np.uint64(boundary.right)])
     has_capital = right in (kinds.CAPITALISED, kinds.INITIAL)
     if has_capital and usage_of(statistics, pretokens.keys[boundary.right]) == STARTS:
         right = kinds.STARTER
     left = int(pretokens.kinds[np.uint64(boundary.left)])
-    if (
-        right in _MAY_BE_PARTS
-        and is_letters(left)
-        and is_whole(statistics, pretokens.keys[boundary.left])
-    ):
+    may_be_abbreviation = right in _MAY_BE_PARTS and is_letters(left)
+    if may_be_abbreviation and is_whole(statistics, pretokens.keys[boundary.left]):
         left = kinds.WHOLE_WORD
     return _case_number(left, right, boundary.spaced, boundary.inside)
 
@@ -137,6 +129,7 @@ def _case_number(left: int, right: int, spaced: bool, inside: bool) -> int:
 
 @helper
 def feature_key(pretokens: Pretokens, feature: int, boundary: Boundary) -> int:
+    """The hash of one of the FEATURES features of a boundary."""
     left, right, spaced, inside = boundary
     if feature == RIGHT_WORD:
         key = SEED if right == NO_PRETOKEN else int(pretokens.keys[right])
@@ -166,19 +159,19 @@ def _other_side(pretokens: Pretokens, pretoken: int, spaced: bool) -> int:
 
 
 def usual_classifier() -> BoundaryClassifier:
-    """With no corpus, every case is sure."""
+    """That of the default rules alone. Every case is sure."""
     cases = np.zeros((CASES, kinds.LABELS), np.float32)
-    _fill_usual(cases)
+    _fill_defaults(cases)
     return classifier_of(cases, np.zeros(0, np.int64), cases[:0], THRESHOLDS)
 
 
 @kernel
-def _fill_usual(cases: Float32Matrix) -> None:
+def _fill_defaults(cases: Float32Matrix) -> None:
     for left in range(kinds.KIND_COUNT):
         for right in range(kinds.KIND_COUNT):
             for spaced in (False, True):
                 for inside in (False, True):
-                    label = usual_label(left, right, spaced, inside)
+                    label = _default_label(left, right, spaced, inside)
                     cases[_case_number(left, right, spaced, inside), label] = 1
 
 
@@ -201,54 +194,37 @@ def classify(
     `allowed` [pre-token] has a bit for each label that the rules leave to the boundary after it.
     `predictions` has room for every pre-token, and a spare row of `shares`.
     """
-    count, first = 0, 0
-    while first < len(pretokens.gaps):
-        last = first
-        while pretokens.gaps[np.uint64(last)] != kinds.PARAGRAPH:
-            last += 1
-        count = _classify_paragraph(
-            pretokens, classifier, statistics, allowed, first, last, predictions, count
-        )
-        first = last + 1
-    return count
-
-
-@helper
-def _classify_paragraph(
-    pretokens: Pretokens,
-    classifier: BoundaryClassifier,
-    statistics: WordStatistics,
-    allowed: Bytes,
-    first: int,
-    last: int,
-    predictions: Predictions,
-    count: int,
-) -> int:
-    """Returns the new count of ambiguous boundaries."""
-    sure, is_note = classifier.thresholds.sure_share, _is_note(pretokens, first, last)
-    thresholds = Thresholds(sure, 1.0, 1.0) if is_note else classifier.thresholds
-    are_plain = classifier.are_plain[int(is_note)]
-    inside, may_differ = False, False  # The boundary before this one may yet go the other way.
-    for left in range(first, last + 1):
+    count, last, sure = 0, -1, classifier.thresholds.sure_share
+    thresholds, are_plain = classifier.thresholds, classifier.are_plain[0]
+    inside, is_open = False, False  # The boundary before this one may yet go the other way.
+    for left in range(len(allowed)):
+        if left > last:
+            last, inside, is_open = left, False, False
+            while pretokens.gaps[np.uint64(last)] != kinds.PARAGRAPH:
+                last += 1
+            is_note = _is_note(pretokens, left, last)
+            thresholds = Thresholds(sure, 1.0, 1.0) if is_note else classifier.thresholds
+            are_plain = classifier.are_plain[int(is_note)]
         place = np.uint64(left)
         spaced, choices = pretokens.gaps[place] != kinds.NO_GAP, allowed[place]
         boundary = Boundary(left, left + 1 if left < last else NO_PRETOKEN, spaced, inside)
         case = np.uint64(case_of(pretokens, statistics, boundary))
-        favourite, is_decided = classifier.favourites[case], choices & (choices - 1) == 0
-        is_plain = are_plain[case] and not may_differ
-        if (is_plain and not _is_opposed(pretokens, classifier, boundary, favourite)) or is_decided:
+        best, is_decided = int(classifier.likeliest[case]), choices & (choices - 1) == 0
+        is_plain = are_plain[case] and not is_open
+        if (is_plain and not _is_opposed(pretokens, classifier, boundary, best)) or is_decided:
             if choices != ANY_LABEL:
-                favourite = NEAREST[choices, favourite]
-            predictions.labels[place], inside = favourite, favourite == kinds.NOTHING
-            may_differ = False
+                best = int(NEAREST[choices, best])
+            predictions.labels[place], inside = best, best == kinds.NOTHING
+            is_open = False
             continue
         shares, others = predictions.shares[count], predictions.shares[count + 1]
-        _weigh(pretokens, classifier, statistics, boundary, thresholds, shares)
-        if may_differ:
+        _probabilities(pretokens, classifier, statistics, boundary, thresholds, shares)
+        if is_open:
             flipped = Boundary(left, boundary.right, spaced, not inside)
-            _weigh(pretokens, classifier, statistics, flipped, thresholds, others)
+            _probabilities(pretokens, classifier, statistics, flipped, thresholds, others)
             for label in range(kinds.LABELS):
                 shares[label] = (shares[label] + others[label]) / 2
+        # A label that the rules exclude passes its share to the nearest that they allow.
         for label in range(kinds.LABELS if choices != ANY_LABEL else 0):
             share, shares[label] = shares[label], 0
             shares[NEAREST[choices, label]] += share
@@ -258,7 +234,7 @@ def _classify_paragraph(
         predictions.labels[left], predictions.ambiguous[count] = best, left
         count += shares[best] < sure and left < last
         inside = best == kinds.NOTHING
-        may_differ = 1 - sure < shares[kinds.NOTHING] < sure
+        is_open = 1 - sure < shares[kinds.NOTHING] < sure
     return count
 
 
@@ -274,19 +250,19 @@ def _is_opposed(
     pretokens: Pretokens, classifier: BoundaryClassifier, boundary: Boundary, label: int
 ) -> bool:
     """Whether a word beside the boundary may tell against a label."""
-    objections = _objections(classifier, feature_key(pretokens, LEFT_WORD, boundary))
+    opposed = _opposed_by(classifier, feature_key(pretokens, LEFT_WORD, boundary))
     if not boundary.spaced:
-        objections |= _objections(classifier, feature_key(pretokens, RIGHT_WORD, boundary))
-    return objections >> label & 1 != 0
+        opposed |= _opposed_by(classifier, feature_key(pretokens, RIGHT_WORD, boundary))
+    return opposed >> label & 1 != 0
 
 
 @helper
-def _objections(classifier: BoundaryClassifier, key: int) -> int:
-    return int(classifier.objections[np.uint64(home_of(key, OBJECTION_MASK))])
+def _opposed_by(classifier: BoundaryClassifier, key: int) -> int:
+    return int(classifier.opposed[np.uint64(home_of(key, FILTER_MASK))])
 
 
 @helper
-def _weigh(
+def _probabilities(
     pretokens: Pretokens,
     classifier: BoundaryClassifier,
     statistics: WordStatistics,
@@ -299,12 +275,12 @@ def _weigh(
     for label in range(kinds.LABELS):
         shares[label] = classifier.cases[case, label]
     if pretokens.kinds[boundary.left] < kinds.ELLIPSIS:
-        shares[kinds.SENTENCE] *= EAGERNESS * thresholds.stopless
+        shares[kinds.SENTENCE] *= UNMARKED_FACTOR * thresholds.stopless
         for label in range(kinds.TOKEN + kinds.SEVERAL, kinds.LABELS):
-            shares[label] *= EAGERNESS * thresholds.fused
+            shares[label] *= UNMARKED_FACTOR * thresholds.fused
     for feature in range(FEATURES):
         key = feature_key(pretokens, feature, boundary)
-        row = find(classifier.features, key) if _objections(classifier, key) else MISSING
+        row = find(classifier.features, key) if _opposed_by(classifier, key) else MISSING
         for label in range(kinds.LABELS if row != MISSING else 0):
             shares[label] *= classifier.factors[row, label]
     total = np.float32(0)
@@ -315,8 +291,8 @@ def _weigh(
 
 
 @helper
-def usual_label(left: int, right: int, spaced: bool, inside: bool) -> int:
-    """What a pre-token of the kind `left` ends. `inside` says that it does not begin its token."""
+def _default_label(left: int, right: int, spaced: bool, inside: bool) -> int:
+    """The label of a case in most languages. It stands until a corpus shows otherwise."""
     if not spaced and _binds(left, right):
         return kinds.NOTHING
     if left == kinds.CLITIC and inside:
@@ -329,7 +305,7 @@ def usual_label(left: int, right: int, spaced: bool, inside: bool) -> int:
 
 @helper
 def _binds(left: int, right: int) -> bool:
-    if left in _INNER or right in _INNER or left == kinds.PREFIX:
+    if left in kinds.INNER_KINDS or right in kinds.INNER_KINDS or left == kinds.PREFIX:
         return True
     if right in (kinds.WEAK_STOP, kinds.NUMBERING_STOP):
         return is_letters(left)

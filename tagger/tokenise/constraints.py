@@ -43,7 +43,6 @@ _ENDS_TOKEN = ANY_LABEL - _JOINS
 _ENDS_WORDS = 1 << TOKEN + SEVERAL | 1 << SENTENCE + SEVERAL
 _NOT_WORDS = ANY_LABEL - _ENDS_WORDS
 _GOES_ON = ANY_LABEL - (1 << SENTENCE | 1 << SENTENCE + SEVERAL)
-_INNER = (kinds.INNER_APOSTROPHE, kinds.INNER_HYPHEN, kinds.INNER_MARK, kinds.INNER_STOP)
 _D, _M, _S = map(ord, "dms")
 _S_KEY = hash_text("s")
 
@@ -100,7 +99,7 @@ def _narrow(allowed: Bytes, place: int, labels: int) -> None:
 def _keep_in_sentence(pretokens: Pretokens, mark: int, allowed: Bytes) -> None:
     """No sentence is just a list's label or an abbreviation, or leaves its closing marks behind."""
     kind = pretokens.kinds[mark]
-    if kind in (kinds.TRAILER, kinds.FINAL_TRAILER):
+    if kind in kinds.TRAILER_KINDS:
         _narrow(allowed, mark - 1, _GOES_ON)
     elif kind in (kinds.LABEL, kinds.BULLET, kinds.SPACED_DOT):
         _narrow(allowed, mark, _GOES_ON)
@@ -117,7 +116,7 @@ def _follows_sentence(pretokens: Pretokens, place: int) -> bool:
     if place == 0 or pretokens.gaps[place - 1] == kinds.PARAGRAPH:
         return True
     previous = pretokens.kinds[place - 1]
-    return is_stop(previous) or previous in (kinds.TRAILER, kinds.FINAL_TRAILER)
+    return is_stop(previous) or previous in kinds.TRAILER_KINDS
 
 
 @helper
@@ -169,9 +168,9 @@ def _has_host(
 def _stands_apart(pretokens: Pretokens, first: int, last: int) -> bool:
     """Whether these pre-tokens are no part of a longer word, as *im* is of *im.txt*."""
     before, after = kind_before(pretokens, first), kind_after(pretokens, last)
-    if is_letters(pretokens.kinds[first]) and (is_number(before) or before in _INNER):
+    if is_letters(pretokens.kinds[first]) and (is_number(before) or before in kinds.INNER_KINDS):
         return False
-    if after in _INNER:
+    if after in kinds.INNER_KINDS:
         return kind_after(pretokens, last + 1) == kinds.CLITIC
     return not (is_alphanumeric(after) or after == kinds.CLITIC)
 
@@ -198,7 +197,9 @@ def _keep_whole(pretokens: Pretokens, words: WholeWords, allowed: Bytes) -> None
                 if first:
                     _narrow(allowed, first - 1, _ENDS_TOKEN)
             before = kind_before(pretokens, first)
-            if not (is_alphanumeric(before) or before in _INNER):  # It is not the t of don't.
+            if not (
+                is_alphanumeric(before) or before in kinds.INNER_KINDS
+            ):  # It is not the t of don't.
                 _narrow(allowed, last, _NOT_WORDS)
         first = max(last, first) + 1
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from tagger.runtime.arrays import ByteMatrix, Chars, Float32Matrix, IntMatrix, Ints
-from tagger.runtime.kernels import kernel
+from tagger.runtime.arrays import ByteMatrix, Bytes, Chars, Float32Matrix, IntMatrix, Ints
+from tagger.runtime.kernels import helper, kernel
 from tagger.tokenise import kinds
 from tagger.tokenise.boundary_classifier import Predictions, classify, splits_clitics
 from tagger.tokenise.constraints import NO_WORDS, WholeWords, constrain
-from tagger.tokenise.lines import drop_breaks, drop_escapes, mark_layout
+from tagger.tokenise.lines import drop_breaks, mark_dropped, mark_layout
 from tagger.tokenise.model import Tables, TokeniserModel
-from tagger.tokenise.pretokens import Pretokens, scan
+from tagger.tokenise.pretokens import Pretokens, char_at, scan
 from tagger.tokenise.punctuation import assign_roles
 
 # A kernel cannot allocate, so it is given these rows, each as long as the text.
@@ -17,6 +17,8 @@ _STARTS, _ENDS, _KEYS, _AMBIGUOUS = range(4)
 _KINDS, _GAPS, _LABELS, _ALLOWED, _DROPPED = range(5)
 # What is dropped from a text, in this order.
 _ESCAPES, _BREAKS = 1, 2
+LONGEST_ESCAPE = 64  # Characters of parameters.
+_ESCAPE, _BRACKET, _PARENTHESIS, _B, _ZERO, _AT, _TILDE = map(ord, "\x1b[(B0@~")
 
 
 def first_pass(
@@ -73,7 +75,7 @@ def _first_pass(
     and returns minus what they are.
     """
     statistics, classifier, listed, contractions = tables
-    if dropped < _ESCAPES and drop_escapes(chars, codes[_DROPPED]):
+    if dropped < _ESCAPES and _drop_escapes(chars, codes[_DROPPED]):
         return -_ESCAPES
     starts, ends, keys = ints[_STARTS], ints[_ENDS], ints[_KEYS]
     count = scan(Pretokens(chars, starts, ends, keys, codes[_KINDS], codes[_GAPS]))
@@ -92,3 +94,26 @@ def _first_pass(
     constrain(pretokens, statistics, listed, has_clitics, contractions, whole_words, allowed)
     predictions = Predictions(codes[_LABELS], ints[_AMBIGUOUS], shares)
     return classify(pretokens, classifier, statistics, allowed, predictions) * len(shares) + count
+
+
+@helper
+def _drop_escapes(chars: Chars, dropped: Bytes) -> bool:
+    """Whether there is a terminal's escape sequence. If so, `dropped` [character] marks them."""
+    is_present, count = False, 0
+    for position in range(len(chars)):  # With no branch, this loop is vectorised.
+        is_present |= chars[position] == _ESCAPE
+    for position in range(len(chars) if is_present else 0):
+        if chars[position] == _ESCAPE:
+            count = mark_dropped(dropped, position, _escape_end(chars, position), count)
+    return count > 0
+
+
+@helper
+def _escape_end(chars: Chars, start: int) -> int:
+    """Past a control sequence of ECMA-48, or the return to ASCII. It is `start` if neither."""
+    opener, end = char_at(chars, start + 1), start + 2
+    if opener == _PARENTHESIS and char_at(chars, end) == _B:
+        return end + 1
+    while end < start + 2 + LONGEST_ESCAPE and _ZERO <= char_at(chars, end) < _AT:
+        end += 1
+    return end + 1 if opener == _BRACKET and _AT <= char_at(chars, end) <= _TILDE else start

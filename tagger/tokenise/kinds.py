@@ -12,7 +12,7 @@ from tagger.runtime.kernels import helper
 from tagger.tagsets import UPOS
 from tagger.text import characters
 from tagger.text.characters import KINDS, LAST_KIND, code_points
-from tagger.text.normalising import BULLETS
+from tagger.text.normalising import BULLETS, EMOJI_RANGES
 
 # Model files hold these numbers, so a new kind goes at the end.
 (
@@ -47,10 +47,13 @@ from tagger.text.normalising import BULLETS
 ) = range(46)  # fmt: skip
 KIND_COUNT = WHOLE_WORD + 1
 BLANK, MODIFIER = KIND_COUNT, KIND_COUNT + 1  # Kinds of character that begin no pre-token.
+INNER_KINDS = (INNER_HYPHEN, INNER_APOSTROPHE, INNER_MARK, INNER_STOP)
+TRAILER_KINDS = (TRAILER, FINAL_TRAILER)
 
 NO_GAP, SPACE, LINE, PARAGRAPH = range(4)  # What follows a pre-token.
 
-# What a pre-token ends. SEVERAL is added if the token is several words.
+# The label of a boundary is what the pre-token before it ends. SEVERAL is added if the token is
+# several words.
 NOTHING, TOKEN, SENTENCE = range(3)
 SEVERAL = 2
 LABELS = 5
@@ -77,6 +80,7 @@ _MARKS = {
 }
 _ALIKE = {"'": "`´‘’", '"': "“”", "-": "‐‑", "—": "–―", "•": BULLETS}
 
+# The words of the rescoring HMM are pre-tokens, and its sentences are paragraphs.
 GIVEN = 1  # The first name of a tag is seen in the text.
 SPACINGS = ("touching", "spaced")
 PLACES = ("first", "second", "later")
@@ -99,7 +103,8 @@ def _character_kinds() -> Bytes:
             kinds[code] = MODIFIER
     for first, last in code_points(_MODIFIERS).reshape(-1, 2):
         kinds[first : last + 1] = MODIFIER
-    kinds[0x2600:0x2C00] = EMOJI
+    for first, last in EMOJI_RANGES:
+        kinds[first : last + 1] = EMOJI
     for kind, marks in _MARKS.items():
         kinds[code_points(marks)] = kind
     kinds[ord("ʼ")] = QUOTE
@@ -128,8 +133,9 @@ def kind_at(chars: Chars, position: int) -> int:
         return int(_CHARACTER_KINDS[char])
     if 0x1F3FB <= char <= 0x1F3FF or 0xE0000 <= char < 0xE1000:  # Skin tones; the tags in flags.
         return MODIFIER
-    if 0x1F000 <= char < 0x1FB00:
-        return EMOJI
+    for first, last in EMOJI_RANGES:
+        if first <= char <= last:
+            return EMOJI
     return IDEOGRAPH if 0x20000 <= char < 0x40000 else UNCASED
 
 
@@ -190,7 +196,7 @@ def word_class(tag: str) -> str:
 
 
 def labels_of(tags: Sequence[Tag]) -> Bytes:
-    """[tag] The boundary comes last, and ends a sentence."""
+    """[tag] Its label. The last is for the edge of a paragraph, which ends a sentence."""
     return np.array(
         [LABEL_NAMES.index(tag[1]) for tag in tags] + [LABEL_NAMES.index("sentence")], np.uint8
     )

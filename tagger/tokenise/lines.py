@@ -4,18 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.runtime.arrays import Bytes, Chars
-from tagger.runtime.hashing import hash_span
+from tagger.runtime.arrays import Bytes, frozen
+from tagger.runtime.hashing import hash_span, hash_text
 from tagger.runtime.kernels import helper
 from tagger.text.characters import lower_case
 from tagger.tokenise import kinds
-from tagger.tokenise.kinds import is_letters, is_lower, is_stop, is_upper, plain
+from tagger.tokenise.kinds import is_letters, is_lower, is_stop, is_upper
 from tagger.tokenise.pretokens import (
     Pretokens,
-    char_at,
     first_character,
     is_among,
-    keys_of,
+    is_sign,
     kind_before,
     length_of,
 )
@@ -31,16 +30,14 @@ from tagger.tokenise.word_statistics import (
 USUAL_WIDTH = 50  # Prose is seldom wrapped to fewer characters than this.
 SHORT_LINE = 0.8  # Of the width. With the next word, a wrapped line would be longer.
 LONGEST_SMALL_WORD = 3  # Such as "of" and "the".
-_HASH = ord("#")
 
 # The place of a label in its list. Letters count on from FIRST_LETTER.
 NO_LABEL, FIRST_NUMBER, ROMAN, FIRST_LETTER = 0, 1, 500, 1_000
 
-_ROMAN_NUMERALS = keys_of("ii iii iv vi vii viii ix II III IV VI VII VIII IX")
-_STOP, _OPEN, _CLOSE, _STAR, _PLUS, _ZERO, _A = map(ord, ".()*+0a")
-
-LONGEST_ESCAPE = 64  # Characters of parameters.
-_ESCAPE, _BRACKET, _PARENTHESIS, _B, _ZERO, _AT, _TILDE = map(ord, "\x1b[(B0@~")
+_ROMAN_NUMERALS = frozen(
+    [*map(hash_text, "ii iii iv vi vii viii ix II III IV VI VII VIII IX".split())]
+)
+_STOP, _OPEN, _CLOSE, _STAR, _PLUS, _HASH, _ZERO, _A = map(ord, ".()*+#0a")
 _HYPHEN, _SOFT_HYPHEN = map(ord, "-\xad")
 SHORTEST_PART = 3  # Of a compound. Shorter words are as often syllables.
 
@@ -52,7 +49,7 @@ class Line(NamedTuple):
 
 @helper
 def mark_layout(pretokens: Pretokens, statistics: WordStatistics) -> None:
-    """Make those gaps PARAGRAPH, and give labels their kind, in place."""
+    """Make the line ends round headings and items PARAGRAPH, and give labels their kind."""
     line, begins_sentence, in_list = _line_from(pretokens, 0), True, False
     while line.first < len(pretokens.kinds):
         if line.first == 0 or pretokens.gaps[line.first - 1] == kinds.PARAGRAPH:
@@ -110,11 +107,11 @@ def _stands_alone(pretokens: Pretokens, line: Line) -> bool:
 @helper
 def _mark_labels(pretokens: Pretokens, line: Line, statistics: WordStatistics) -> bool:
     """Returns whether the line is an item."""
-    has_bullet = is_bullet(pretokens, line.first)
+    has_bullet = _is_bullet(pretokens, line.first)
     has_sign = has_bullet or _has_hash(pretokens, line)
     if has_sign:
         pretokens.kinds[line.first] = kinds.LABEL
-    return mark_items(pretokens, line.first + has_sign, line.last, statistics) or has_bullet
+    return _mark_items(pretokens, line.first + has_sign, line.last, statistics) or has_bullet
 
 
 @helper
@@ -124,13 +121,13 @@ def _is_item(pretokens: Pretokens, line: Line, in_list: bool) -> bool:
     is_expected = (
         in_list or pretokens.kinds[first - 1] == kinds.COLON or _has_stop(pretokens, first - 1)
     )
-    if is_bullet(pretokens, first):
-        has_sibling = pretokens.gaps[line.last] == kinds.LINE and is_bullet(
+    if _is_bullet(pretokens, first):
+        has_sibling = pretokens.gaps[line.last] == kinds.LINE and _is_bullet(
             pretokens, line.last + 1
         )
         is_dash = pretokens.kinds[first] == kinds.DASH and not is_upper(pretokens.kinds[first + 1])
         return bool(is_expected or has_sibling or not is_dash)
-    place, end = label_at(pretokens, first)
+    place, end = _label_at(pretokens, first)
     opens_list = place == FIRST_NUMBER or (place == FIRST_LETTER and is_upper(pretokens.kinds[end]))
     return bool(opens_list or (place != NO_LABEL and is_expected))
 
@@ -188,18 +185,20 @@ def _is_in_title_case(pretokens: Pretokens, line: Line) -> bool:
 
 
 @helper
-def is_bullet(pretokens: Pretokens, mark: int) -> bool:
+def _is_bullet(pretokens: Pretokens, mark: int) -> bool:
     if pretokens.kinds[mark] == kinds.BULLET:
         return bool(pretokens.gaps[mark] < kinds.LINE)
-    is_sign = pretokens.kinds[mark] == kinds.DASH or first_character(pretokens, mark) in (
+    is_marker = pretokens.kinds[mark] == kinds.DASH or first_character(pretokens, mark) in (
         _STAR,
         _PLUS,
     )
-    return bool(is_sign and length_of(pretokens, mark) == 1 and pretokens.gaps[mark] == kinds.SPACE)
+    return bool(
+        is_marker and length_of(pretokens, mark) == 1 and pretokens.gaps[mark] == kinds.SPACE
+    )
 
 
 @helper
-def label_at(pretokens: Pretokens, first: int) -> tuple[int, int]:
+def _label_at(pretokens: Pretokens, first: int) -> tuple[int, int]:
     """The place of a label such as 2. or (b), or NO_LABEL; and the pre-token after it."""
     first += first_character(pretokens, first) == _OPEN and pretokens.gaps[first] == kinds.NO_GAP
     kind, place, end = pretokens.kinds[first], NO_LABEL, first + 1
@@ -212,16 +211,14 @@ def label_at(pretokens: Pretokens, first: int) -> tuple[int, int]:
         place = ROMAN
     for char in (_STOP, _CLOSE):
         touches = pretokens.gaps[end - 1] == kinds.NO_GAP
-        end += (
-            touches and length_of(pretokens, end) == 1 and first_character(pretokens, end) == char
-        )
+        end += touches and is_sign(pretokens, end, char)
     return (place if end > first + 1 and pretokens.gaps[end - 1] == kinds.SPACE else NO_LABEL), end
 
 
 @helper
-def mark_items(pretokens: Pretokens, first: int, last: int, statistics: WordStatistics) -> bool:
+def _mark_items(pretokens: Pretokens, first: int, last: int, statistics: WordStatistics) -> bool:
     """Whether these pre-tokens begin with a label. Any further items among them are parted."""
-    place, end = label_at(pretokens, first)
+    place, end = _label_at(pretokens, first)
     if place == NO_LABEL:
         return False
     _mark_stop(pretokens, end)
@@ -229,7 +226,7 @@ def mark_items(pretokens: Pretokens, first: int, last: int, statistics: WordStat
     for item in range(end + 1, last if is_upper(pretokens.kinds[end]) else 0):
         if pretokens.gaps[item - 1] != kinds.SPACE:
             continue
-        other, end = label_at(pretokens, item)
+        other, end = _label_at(pretokens, item)
         is_next = other == place + 1 or (other == ROMAN and place >= ROMAN)
         is_alike = is_next and pretokens.keys[end - 1] == closing and is_upper(pretokens.kinds[end])
         if is_alike and usage_of(statistics, pretokens.keys[item - 1]) != LEADS_ON:
@@ -250,41 +247,18 @@ def _mark_stop(pretokens: Pretokens, end: int) -> None:
 
 
 @helper
-def drop_escapes(chars: Chars, dropped: Bytes) -> bool:
-    """Whether there is a terminal's escape sequence. If so, `dropped` [character] marks them."""
-    is_present, count = False, 0
-    for position in range(len(chars)):  # With no branch, this loop is vectorised.
-        is_present |= chars[position] == _ESCAPE
-    for position in range(len(chars) if is_present else 0):
-        if chars[position] == _ESCAPE:
-            count = _drop(dropped, position, _escape_end(chars, position), count)
-    return count > 0
-
-
-@helper
-def _escape_end(chars: Chars, start: int) -> int:
-    """Past a control sequence of ECMA-48, or the return to ASCII. It is `start` if neither."""
-    opener, end = char_at(chars, start + 1), start + 2
-    if opener == _PARENTHESIS and char_at(chars, end) == _B:
-        return end + 1
-    while end < start + 2 + LONGEST_ESCAPE and _ZERO <= char_at(chars, end) < _AT:
-        end += 1
-    return end + 1 if opener == _BRACKET and _AT <= char_at(chars, end) <= _TILDE else start
-
-
-@helper
 def drop_breaks(pretokens: Pretokens, statistics: WordStatistics, dropped: Bytes) -> bool:
     """Whether a word is broken over two lines. If so, `dropped` [character] marks such breaks."""
     count = 0
     for last in range(len(pretokens.gaps)):
         if pretokens.gaps[last] == kinds.LINE and is_letters(pretokens.kinds[last + 1]):
             start = _break_start(pretokens, last, statistics)
-            count = _drop(dropped, start, pretokens.starts[last + 1], count)
+            count = mark_dropped(dropped, start, pretokens.starts[last + 1], count)
     return count > 0
 
 
 @helper
-def _drop(dropped: Bytes, start: int, end: int, count: int) -> int:
+def mark_dropped(dropped: Bytes, start: int, end: int, count: int) -> int:
     """Returns the new count of characters. Most texts have none, and never clear `dropped`."""
     if start < end and not count:
         dropped[:] = 0
@@ -299,22 +273,15 @@ def _break_start(pretokens: Pretokens, last: int, statistics: WordStatistics) ->
     end, next_start = int(pretokens.ends[last]), int(pretokens.starts[following])
     if chars[end - 1] == _SOFT_HYPHEN and is_letters(pretokens.kinds[last]):
         return end - 1
-    is_hyphen = (
-        length_of(pretokens, last) == 1 and plain(first_character(pretokens, last)) == _HYPHEN
-    )
-    if not (is_hyphen and is_letters(kind_before(pretokens, last))):
+    if not (is_sign(pretokens, last, _HYPHEN) and is_letters(kind_before(pretokens, last))):
         return next_start
     whole = hash_span(pretokens.keys[last - 1], chars, next_start, pretokens.ends[following])
     if usage_of(statistics, whole) != UNKNOWN:
         return end - 1
-    left, right = (
-        usage_of(statistics, pretokens.keys[last - 1]),
-        usage_of(statistics, pretokens.keys[following]),
-    )
-    if (
-        right == LEADS_ON and pretokens.gaps[following] == kinds.SPACE and left != UNKNOWN
-    ):  # pre- and post-war
-        return next_start
+    left = usage_of(statistics, pretokens.keys[last - 1])
+    right = usage_of(statistics, pretokens.keys[following])
+    if right == LEADS_ON and pretokens.gaps[following] == kinds.SPACE and left != UNKNOWN:
+        return next_start  # pre- and post-war
     is_long = min(length_of(pretokens, last - 1), length_of(pretokens, following)) >= SHORTEST_PART
     is_compound = pretokens.kinds[following] == kinds.CAPITALISED or (
         is_long and left != UNKNOWN and right != UNKNOWN

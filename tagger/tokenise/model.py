@@ -1,4 +1,4 @@
-"""All that a tokeniser has learnt. The counts of the stage and of the expander are its source."""
+"""All that a tokeniser has learnt. Its source is its counts and its word lists."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

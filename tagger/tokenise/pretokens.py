@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.runtime.arrays import Array, Bytes, Chars, Ints, frozen
-from tagger.runtime.hashing import SEED, hash_text, mix
+from tagger.runtime.hashing import SEED, mix
 from tagger.runtime.kernels import helper, kernel
 from tagger.text.addresses import address_at, spells
 from tagger.text.characters import NEWLINE, RETURN, lower_case, to_text
@@ -44,6 +44,7 @@ class Pretokens(NamedTuple):
 
 
 def find_pretokens(chars: Chars) -> Pretokens:
+    """With their kinds as they look, before any rule has seen their neighbours."""
     spans, classes = np.empty((3, len(chars)), np.int64), np.empty((2, len(chars)), np.uint8)
     count = _scan(Pretokens(frozen(chars), *spans, *classes))
     return Pretokens(frozen(chars), *spans[:, :count], *classes[:, :count])
@@ -92,11 +93,6 @@ def next_kind(pretokens: Pretokens, place: int) -> int:
     return (
         kinds.BLANK if pretokens.gaps[place] == kinds.PARAGRAPH else int(pretokens.kinds[place + 1])
     )
-
-
-def keys_of(words: str) -> Ints:
-    """The keys of these words as pre-tokens, for `is_among`."""
-    return frozen([*map(hash_text, words.split())])
 
 
 @helper
@@ -333,7 +329,7 @@ def is_superscript(char: int) -> bool:
 @helper
 def _spelt_end(chars: Chars, kind: int, start: int, end: int) -> int:
     """The end of those of a pre-token's characters that a model sees."""
-    if kind in (kinds.ADDRESS, kinds.EMOJI, kinds.TRAILER, kinds.FINAL_TRAILER):
+    if kind in (kinds.ADDRESS, kinds.EMOJI) or kind in kinds.TRAILER_KINDS:
         return start
     if is_mark(kind):
         return min(end, start + (1 if chars[start] == _AMPERSAND else LONGEST_MARK))

@@ -114,7 +114,7 @@ class BoundaryCounter:
 
 
 def tokeniser_for(words: Collection[str]) -> Tokeniser:
-    """One that cuts text into the words of a dictionary, as far as a list of them shows how."""
+    """One that splits text into the words of a dictionary, as far as a list of them shows how."""
     # A list of words does not show how common each is, and so does not show its language.
     return Tokeniser(partial(_model_from, frame(words), english_lists())).keeping_whole(words)
 
@@ -136,9 +136,7 @@ class Aligned(NamedTuple):
 def align(tokens: Tokens, listed: ListedWords) -> Aligned:
     """Tokens that meet inside a pre-token count as the words of one token."""
     pretokens, word_ends = _running_text(tokens, listed)
-    done = np.searchsorted(
-        word_ends, pretokens.ends, side="right"
-    )  # [pre-token] Words that have ended.
+    done = np.searchsorted(word_ends, pretokens.ends, "right")  # [pre-token] Words that have ended.
     ends_paragraph = pretokens.gaps == kinds.PARAGRAPH
     ends_word = word_ends[done - 1] == pretokens.ends
     ends_token = ends_word | ends_paragraph
@@ -148,7 +146,7 @@ def align(tokens: Tokens, listed: ListedWords) -> Aligned:
     begins = np.append(True, ends_token)[:-1]
     firsts, lasts = np.flatnonzero(begins), np.flatnonzero(ends_token)
     word_bounds = np.append(0, done[lasts])
-    # The rules are sure of addresses and numbers, even where the corpus cuts one up.
+    # The rules are sure of addresses and numbers, even where the corpus splits one.
     addresses = np.diff(offsets(pretokens.kinds == kinds.ADDRESS)[np.append(0, lasts + 1)])
     is_number = (firsts == lasts) & np.isin(
         pretokens.kinds[lasts], [kinds.SMALL_NUMBER, kinds.NUMBER]

@@ -64,7 +64,7 @@ class WordLists:
         met = {*counts.words, *english_words()["international"]}
         kept = {name: met.intersection(self.entries[name]) for name in _AS_LISTED}
         # The HMM knows a clitic by the letters after its apostrophe, and the sign of its kind.
-        clitics = {word[:-1].lower() for word in met if word[-1] == sign_of(kinds.CLITIC)}
+        clitics = {word[:-1].lower() for word in met if word.endswith(sign_of(kinds.CLITIC))}
         kept["clitics"] = {entry for entry in self.entries["clitics"] if _letters(entry) in clitics}
         return WordLists(kept)
 

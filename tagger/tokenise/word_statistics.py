@@ -1,4 +1,7 @@
-"""Where in a sentence each word of a corpus tends to stand."""
+"""Where in a sentence each word of a corpus tends to stand.
+
+As in Punkt (Kiss and Strunk, 2006), a frequent sentence starter is evidence of a boundary.
+"""
 
 from typing import NamedTuple
 
@@ -16,7 +19,7 @@ from tagger.tokenise.pretokens import Pretokens
     UNKNOWN,
     ANYWHERE,
     LEADS_ON,  # Punctuation hardly ever follows it: the, of, and.
-    STARTS,  # Its capital shows that a sentence has begun: The, However.
+    STARTS,  # A sentence starter, whose capital shows that a sentence has begun: The, However.
     NAME,  # Its capital shows nothing: London, I.
 ) = range(5)
 WHOLE = 8  # Added to the usage of a word that is common, and mostly a token by itself.
