@@ -1,4 +1,4 @@
-"""Options and habits that the commands share."""
+"""The options that several commands take, and loading the model that they name."""
 
 import os
 from collections.abc import Callable
@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
+import tagger
 from tagger.errors import InputError
 from tagger.formats.registry import CORPUS_FORMATS, INPUT_FORMATS
-from tagger.layers import FEATS, LEMMA, TAGSETS
+from tagger.layers import TAGSETS
 lazy from tagger.api.tagger import Tagger
-lazy from tagger.training.raw import Iteration
 
 # Windows's shells leave `~` and wildcards to the program. Click would expand them in --text too.
 SHELL_EXPANDS = os.name != "nt"
@@ -76,14 +76,11 @@ def markup_options[Command: Callable[..., Any]](command: Command) -> Command:
 
 
 PATH = _Path(path_type=Path, readable=False)
-model_output_option = click.option(
-    "-o", "--output", type=PATH, required=True, help="The model file to write."
-)
 text_format_option = click.option(
     "--from", "input_format", type=click.Choice(INPUT_FORMATS), help=f"{_BY_EXTENSION} text."
 )
 corpus_format_option = click.option(
-    "--from", "input_format", type=click.Choice(CORPUS_FORMATS), help=f"{_BY_EXTENSION} by content."
+    "--from", "format", type=click.Choice(CORPUS_FORMATS), help=f"{_BY_EXTENSION} by content."
 )
 tagset_option = click.option(
     "--tagset",
@@ -105,10 +102,6 @@ jobs_option = click.option(
 )
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
 seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-html_option = click.option(
-    "--html", type=PATH, metavar="FILE", help="Also write a page with pictures."
-)
 
 
 def say(message: str) -> None:
@@ -131,33 +124,7 @@ def load(
     model_path: Path | None, lang: str | None, tagset: str | None = None
 ) -> tuple[Tagger, Path]:
     """The model that the options name, and its file, which is one more input."""
-    from tagger.api.training import load
-
     if model_path and lang is not None:
         raise click.UsageError("give -m or --lang, not both")
-    model = load(model_path, lang=lang, tagset=tagset)
+    model = tagger.load(model_path, lang=lang, tagset=tagset)
     return model, Path(model.model.name)
-
-
-def save(model: Tagger, output: Path) -> None:
-    model.save(output)
-    info = model.info()
-    tags = " and ".join(f"{len(own)} {name.upper()}" for name, own in info["tagsets"].items())
-    names = {FEATS: "features", LEMMA: "lemmas"}
-    layers = "".join(f", {name}" for layer, name in names.items() if layer in model.layers)
-    sizes = f"{info['words']:,} words, from {info['tokens']:,} tokens"
-    say(f"Wrote {output}: {tags} tags{layers}, {sizes}.")
-
-
-def save_page(page: str, output: Path) -> None:
-    from tagger.pipeline.outputs import output_file
-
-    with output_file(output) as stream:
-        stream.write(page.encode(errors="backslashreplace"))
-
-
-def report_iteration(iteration: Iteration) -> None:
-    number, likelihood, accuracy = iteration
-    figures = [] if likelihood is None else [f"log-likelihood {likelihood:,.1f}"]
-    figures += [] if accuracy is None else [f"dev accuracy {accuracy:.2%}"]
-    say(f"{f'Iteration {number}' if number else 'Original model'}: {', '.join(figures)}")

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from tagger import __version__
-from tagger.cli import adapt, evaluate, explain, extend, induce, info, languages, tag, train
+from tagger.cli import learn, report, tag
 from tagger.cli.common import say
 from tagger.cli.process import run_as_process
 from tagger.errors import TaggerError, describe
@@ -16,14 +16,14 @@ from tagger.errors import TaggerError, describe
 INTERRUPTED = 130
 COMMANDS = [
     tag.tag,
-    train.train,
-    extend.extend,
-    adapt.adapt,
-    induce.induce,
-    evaluate.evaluate,
-    explain.explain,
-    info.info,
-    languages.languages,
+    learn.train,
+    learn.extend,
+    learn.adapt,
+    learn.induce,
+    report.evaluate,
+    report.explain,
+    report.info,
+    report.languages,
 ]
 
 

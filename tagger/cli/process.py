@@ -9,7 +9,9 @@ import threading
 from collections.abc import Callable
 from typing import NoReturn, TextIO
 
-STOP_SIGNALS = [own for own in signal.Signals if own.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+STOP_SIGNALS = [
+    number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")
+]
 GRACE_SECONDS = 1  # To unwind in. A write to a pipe that nobody reads would never end.
 
 

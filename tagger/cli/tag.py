@@ -1,3 +1,5 @@
+"""The `tag` command."""
+
 from pathlib import Path
 
 import click
