@@ -9,7 +9,7 @@ from hypothesis import settings
 
 import tagger
 from tagger.cli.main import main
-from tagger.corpora.named import data_folder
+from tagger.corpora.places import data_folder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

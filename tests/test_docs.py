@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tagger.corpora.named import data_folder
+from tagger.corpora.places import data_folder
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "corpora" / "README.md", *sorted(ROOT.glob("docs/*.md"))]

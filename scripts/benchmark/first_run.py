@@ -12,7 +12,8 @@ from pathlib import Path
 from scripts.benchmark import data
 from scripts.benchmark.measuring import best_of, print_table, process, timer, versus
 from scripts.benchmark.peers import NLTK_FILE
-from tagger.corpora.named import data_folder, nltk_folder
+from tagger.corpora.named import nltk_folder
+from tagger.corpora.places import data_folder
 
 PROJECT = Path(__file__).parents[2]
 SENTENCE = "Time flies like an arrow"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import tagger
 from scripts.benchmark import data
 from scripts.benchmark.measuring import is_trial, print_table
-from tagger.corpora.named import data_folder
+from tagger.corpora.places import data_folder
 
 
 class Figures(NamedTuple):

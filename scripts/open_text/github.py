@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from tagger.corpora.named import data_folder
+from tagger.corpora.places import data_folder
 
 
 def files(repository: str, commit: str, patterns: Sequence[str]) -> dict[str, Path]:

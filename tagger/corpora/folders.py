@@ -12,16 +12,16 @@ from pathlib import Path
 from tagger.errors import InputError
 from tagger.runtime.files import PARTIAL, Identity, PathLike, folders_above, identity
 from tagger.runtime.guard import Manifest, is_output
-lazy from tagger.corpora import named, nltk_data
+lazy from tagger.corpora import named
 
 # What programs leave behind. Nobody needs to be told of it.
-LITTER = re.compile(
+CLUTTER = re.compile(
     rf"(\.git.*|\.hg|\.svn|\.DS_Store|\.ipynb_checkpoints|\._.*|{PARTIAL}.*|\.tagger-.*|~\$.*"
     r"|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini)",
     re.IGNORECASE,
 )
 # What describes a corpus. Where a name is an everyday word, only the customary spelling counts.
-PAPERWORK = re.compile(
+METADATA = re.compile(
     r"(?i:readme|licen[cs]e)(?i:\.txt|\.md|\.rst)?"
     r"|(COPYING|CONTENTS|CONTRIBUTING|CITATION|CHANGELOG|ChangeLog)(\.txt)?"
     r"|(?i:(contributing|changelog)\.(md|rst)|citation\.(bib|cff)|(stats|olac)\.xml|eval\.log)"
@@ -46,7 +46,7 @@ class Listing:
 
     def report(self) -> None:
         for reason in dict.fromkeys(self.left_out.values()):
-            paths = sorted(path for path, own in self.left_out.items() if own == reason)
+            paths = sorted(path for path, why in self.left_out.items() if why == reason)
             names = ", ".join(str(path.relative_to(self.root)) for path in paths[:NAMES_SHOWN])
             more = f" and {len(paths) - NAMES_SHOWN:,} more" * (len(paths) > NAMES_SHOWN)
             log.warning(f"{self.root}: left out {names}{more} ({reason}).")
@@ -66,8 +66,8 @@ def files_of(*corpora: PathLike | None) -> Iterator[Path]:
     for name in (os.fspath(corpus) for corpus in corpora if corpus):
         if os.path.lexists(name):
             yield from list_texts(Path(name)).files
-        elif name in nltk_data.CORPORA:
-            yield from list_texts(nltk_data.folder(name)).files
+        elif name in named.NLTK_CORPORA:
+            yield from list_texts(named.nltk_folder(name)).files
         else:
             yield from named.corpus_files(name) or []
 
@@ -93,22 +93,22 @@ def list_texts(root: Path, earlier: Manifest | None = None) -> Listing:
 
 
 def _entries(listing: Listing) -> Iterator[os.DirEntry[str]]:
-    """All but the folders. Links come last, so that a folder is read under its own name."""
+    """All but the folders. Links come last, so that a folder is read under its real name."""
     above, folders = folders_above(listing.root), deque([listing.root])
     while folders:
         folder = folders.popleft()
-        if (own := identity(folder)) in above or own in listing.folders:
+        if (found := identity(folder)) in above or found in listing.folders:
             listing.left_out[folder] = "a link to a folder that is read already, or to one above"
             continue
-        if own:
-            listing.folders.add(own)
+        if found:
+            listing.folders.add(found)
         try:
             entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
         except OSError as error:
             listing.failures.append(_failure(folder, error))
             continue
         for entry in entries:
-            if LITTER.fullmatch(entry.name):
+            if CLUTTER.fullmatch(entry.name):
                 continue
             if entry.name.startswith("."):
                 listing.left_out[Path(entry)] = "hidden"
@@ -129,7 +129,7 @@ def _sort_file(listing: Listing, entry: os.DirEntry[str], earlier: Manifest | No
         return
     if not entry.is_file():
         listing.left_out[path] = "a pipe, a socket or a device"
-    elif PAPERWORK.fullmatch(entry.name) or _is_index(path):
+    elif METADATA.fullmatch(entry.name) or _is_index(path):
         listing.left_out[path] = "not part of the text; to read one, name it"
     elif is_output(path, earlier):
         listing.left_out[path] = OWN_OUTPUT

@@ -1,21 +1,24 @@
 """The trellis of one sequence: observations across, states down, and the best paths through."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 from tagger.drawing import page, terminal
-from tagger.drawing.cells import Cells, CellTable
 from tagger.drawing.page import BLUE, INK, MUTED, ORANGE, RULE, Markup, element
 from tagger.drawing.terminal import percent
 
-FAINTEST = 0.002  # A state that never reaches this posterior, and is on no path, gets no row.
+LEAST_POSTERIOR = (
+    0.002  # A state that never reaches this posterior, and is on no path, gets no row.
+)
 ROW, RADIUS, TOP, LETTER = 44, 15, 62, 8.5  # In pixels.
 BAND_WIDTH = 900  # A longer trellis is broken into bands, as text is into lines.
 LEAD_IN = 38  # The length of the lines that enter a band.
 LONGEST_LABEL = 24
+SMALLEST_FLOAT = -700  # As a natural logarithm.
 
 
 class Step(NamedTuple):
@@ -27,6 +30,51 @@ class Step(NamedTuple):
 class Reading(NamedTuple):
     steps: list[Step]
     probability: float  # Given the observations.
+
+
+class CellTable(NamedTuple):
+    title: str
+    rows: list[list[str]]  # The heading first.
+    conclusion: str
+
+
+class Cells(NamedTuple):
+    """The forward and Viterbi cells, as logarithms: a long sequence's are too small otherwise."""
+
+    states: list[str]
+    forward: list[list[float]]  # [t, state] log α
+    viterbi: list[list[float]]  # [t, state] log δ
+    sources: list[list[int]]  # [t - 1, state] Viterbi's back-pointer.
+    log_likelihood: float
+
+    def tables(self, observations: Sequence[str]) -> list[CellTable]:
+        """A row an observation and a column a state, so that long sequences fit."""
+        if not observations:
+            return []
+        forward, viterbi = [["", *self.states]], [["", *self.states]]
+        for t, observation in enumerate(observations):
+            forward.append([observation, *map(_probability, self.forward[t])])
+            viterbi.append(
+                [observation, *(self._with_source(t, j) for j in range(len(self.states)))]
+            )
+        return [
+            CellTable(
+                "Forward: α, summed over the paths to each state",
+                forward,
+                f"P(observations) = {_probability(self.log_likelihood)}",
+            ),
+            CellTable(
+                "Viterbi: δ, of the best path to each state, ← the state before",
+                viterbi,
+                f"P(observations, best path) = {_probability(max(self.viterbi[-1]))}",
+            ),
+        ]
+
+    def _with_source(self, t: int, state: int) -> str:
+        cell = self.viterbi[t][state]
+        if t == 0 or cell == -math.inf:
+            return _probability(cell)
+        return f"{_probability(cell)} ← {self.states[self.sources[t - 1][state]]}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,12 +93,14 @@ class Trellis:
         for time, observation in enumerate(self.observations):
             best, *others = (reading.steps[time].state for reading in self.readings)
             likely = sorted(self.posteriors[time].items(), key=lambda pair: -pair[1])[:4]
-            shares = ", ".join(f"{state} {percent(p)}" for state, p in likely if p >= FAINTEST)
+            shares = ", ".join(
+                f"{state} {percent(p)}" for state, p in likely if p >= LEAST_POSTERIOR
+            )
             rows.append([observation, best, *("·" if s == best else s for s in others), shares])
         rows.append(["Probability", *(percent(r.probability) for r in self.readings), ""])
         tables = [
-            f"{title}\n{terminal.table(own)}\n{conclusion}"
-            for title, own, conclusion in self._cell_tables()
+            f"{title}\n{terminal.table(cells)}\n{conclusion}"
+            for title, cells, conclusion in self._cell_tables()
         ]
         return "\n\n".join([terminal.table(rows), *tables])
 
@@ -77,8 +127,8 @@ class Trellis:
     def svg(self) -> Markup:
         parts, width, height = [], 0.0, 0
         for band in self._bands():
-            own, right, bottom = self._band(band)
-            parts.append(element("g", *own, transform=f"translate(0 {height})"))
+            elements, right, bottom = self._band(band)
+            parts.append(element("g", *elements, transform=f"translate(0 {height})"))
             width, height = max(width, right), height + bottom
         return page.svg(width + 12, height, "Trellis", parts)
 
@@ -102,7 +152,9 @@ class Trellis:
     def _band(self, times: range) -> tuple[list[Markup], float, int]:
         """Its elements, its width and its height. It has rows only for the states it needs."""
         on_paths = [reading.steps[time].state for reading in self.readings for time in times]
-        likely = [s for time in times for s, p in self.posteriors[time].items() if p >= FAINTEST]
+        likely = [
+            s for time in times for s, p in self.posteriors[time].items() if p >= LEAST_POSTERIOR
+        ]
         states = [*dict.fromkeys(on_paths + likely)]  # So the best path mostly runs downhill.
         left = 28 + LETTER * max(map(terminal.width, states), default=0)
         edges = [*accumulate((self._widths[time] for time in times), initial=left)]
@@ -178,7 +230,9 @@ class Trellis:
             [
                 percent(probability),
                 *(
-                    own if (own := steps[time].state) == best[time].state else element("mark", own)
+                    state
+                    if (state := steps[time].state) == best[time].state
+                    else element("mark", state)
                     for time in times
                 ),
             ]
@@ -197,6 +251,13 @@ class Trellis:
 
     def _named(self, state: str) -> str:
         return f"{state}: {self.meanings[state]}" if state in self.meanings else state
+
+
+def _probability(log: float) -> str:
+    if log > SMALLEST_FLOAT or log == -math.inf:
+        return f"{math.exp(log):.6g}"
+    exponent, rest = divmod(log / math.log(10), 1)
+    return f"{10**rest:.6g}e{exponent:.0f}"
 
 
 def _whole_percent(share: float) -> str:

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.drawing.cells import Cells
-from tagger.drawing.trellis import Reading, Step, Trellis
+from tagger.drawing.trellis import Cells, Reading, Step, Trellis
 from tagger.errors import ImpossibleSequenceError, ModelError, TaggerError
 from tagger.hmm import logarithmic, validation
 from tagger.hmm.baum_welch import baum_welch

@@ -4,7 +4,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from tagger.corpora import nltk_data, places, ud
+from tagger.corpora import named, places, ud
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def served(tmp_path, monkeypatch):
     monkeypatch.setattr(ud, "EWT_URL", address)
     monkeypatch.setattr(ud, "ARCHIVE_URL", address + "{treebank}-r{release}.zip")
     # NLTK's downloader refuses loopback addresses, so its index is a file.
-    monkeypatch.setattr(nltk_data, "INDEX_URL", (folder / "index.xml").as_uri())
+    monkeypatch.setattr(named, "INDEX_URL", (folder / "index.xml").as_uri())
     yield folder
     server.shutdown()
     server.server_close()

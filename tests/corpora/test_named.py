@@ -5,7 +5,7 @@ import nltk.corpus
 import pytest
 
 from tagger import InputError, read_corpus
-from tagger.corpora import nltk_data, ud
+from tagger.corpora import named, ud
 
 WORD = b"1\tHi\t_\tINTJ\tUH\t_\t_\t_\t_\t_\n"
 TREE = "( (UH Hi))"
@@ -17,7 +17,7 @@ def nltk_home(served, monkeypatch):
     monkeypatch.setattr(nltk.data, "path", [str(served)])
     (served / "corpora").mkdir(0o755)
     yield served / "corpora"
-    for name in nltk_data.CORPORA:
+    for name in named.NLTK_CORPORA:
         vars(getattr(nltk.corpus, name)).get("_unload", lambda: None)()
 
 
@@ -56,7 +56,7 @@ def test_the_penn_sample_is_fetched(nltk_home, served, caplog):
     path = penn_sample(served)
     data = path.read_bytes()
     (served / "index.xml").write_text(
-        f'<nltk_data><packages><package id="treebank" subdir="corpora" url="{path.as_uri()}" '
+        f'<named><packages><package id="treebank" subdir="corpora" url="{path.as_uri()}" '
         f'size="{len(data)}" unzipped_size="{20 * len(TREE)}" '
         f'checksum="{hashlib.md5(data).hexdigest()}" '
         f'sha256_checksum="{hashlib.sha256(data).hexdigest()}"/></packages><collections/></nltk_data>'
@@ -110,7 +110,7 @@ def test_a_tag_is_only_the_part_of_speech(nltk_home, file, content, encoding, pa
 
 
 def test_nltk_has_a_reader_for_every_name():
-    assert set(nltk_data.CORPORA) <= set(vars(nltk.corpus))
+    assert set(named.NLTK_CORPORA) <= set(vars(nltk.corpus))
 
 
 @pytest.mark.parametrize(

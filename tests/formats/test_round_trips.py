@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import tagger
 from tagger import InputError, read_corpus
-from tagger.corpora.named import data_folder
+from tagger.corpora.places import data_folder
 from tagger.formats import delimited, source
 from tagger.formats.batch import Batch
 from tagger.formats.cells import as_text

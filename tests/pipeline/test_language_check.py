@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import tagger
-from tagger.corpora.named import data_folder
+from tagger.corpora.places import data_folder
 from tests.cli.conftest import make
 
 # Written for these tests. Each is repeated to make a long text.
