@@ -25,13 +25,15 @@ def table() -> list[Language]:
 
 def named(code: str) -> Language:
     """The language with this code, or with this name in English."""
-    known = {key: own for own in table() for key in (*own.codes, _plain(own.name))}
+    known = {
+        key: language for language in table() for key in (*language.codes, _plain(language.name))
+    }
     if language := known.get(_plain(code)):
         return language
     from difflib import get_close_matches
 
     near = get_close_matches(_plain(code), known, 1, 0.8) or [_plain(code).partition("-")[0]]
-    guess = f" Is it {own.codes[0]}, {own.name}?" if (own := known.get(near[0])) else ""
+    guess = f" Is it {nearest.codes[0]}, {nearest.name}?" if (nearest := known.get(near[0])) else ""
     raise TaggerError(
         f"there is no language {code!r}.{guess} `tagger languages` lists them, "
         "and any UD treebank can be named instead, such as UD_Bambara-CRB"

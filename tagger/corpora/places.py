@@ -10,9 +10,9 @@ def data_folder() -> Path:
 
 def writable(part: str) -> Path:
     """A part of the data folder; or where that cannot be written, of the user's cache."""
-    own = data_folder() / part
-    nearest = next(folder for folder in (own, *own.parents) if os.path.exists(folder))
-    return own if nearest.is_dir() and os.access(nearest, os.W_OK) else _user_cache() / part
+    wanted = data_folder() / part
+    nearest = next(folder for folder in (wanted, *wanted.parents) if os.path.exists(folder))
+    return wanted if nearest.is_dir() and os.access(nearest, os.W_OK) else _user_cache() / part
 
 
 def readable(part: str) -> list[Path]:

@@ -32,7 +32,7 @@ type TaggedSentence = list[tuple[str, Any]]
 BATCH_TOKENS = 100_000
 LOOK_AHEAD = 40  # Batches, from which it is told which columns a file fills in.
 MOSTLY_BLANK = 0.9  # An unused column may still hold a few stray tags.
-PASSED_OVER = 4  # A sentence of so many words and no XPOS was not tagged with that set.
+UNTAGGED_LENGTH = 4  # A sentence of so many words and no XPOS was not tagged with that set.
 
 log = logging.getLogger("tagger")
 
@@ -111,14 +111,16 @@ def corpus_batches(
 def _files(
     corpus: PathLike, tokeniser: Tokeniser | None, reading: ReadOptions = BY_RULE
 ) -> Iterator[Iterator[Batch]]:
-    """A file or folder that exists comes before a name. A named corpus has its own format."""
+    """A file or folder that exists comes before a name. A named corpus ignores `reading`."""
     name = os.fspath(corpus)
     if _is_there(name):
         sources = [Source(path, reading) for path in files_in(Path(name))]
     elif files := named.corpus_files(name):
         sources = [Source(path) for path in files]
     else:
-        yield (_of_pairs(own, name) for own in batched(named.nltk_sentences(name), BATCH_TOKENS))
+        yield (
+            _of_pairs(pairs, name) for pairs in batched(named.nltk_sentences(name), BATCH_TOKENS)
+        )
         return
     said: set[str] = set()
     for source in sources:
@@ -134,8 +136,10 @@ def _is_there(name: str) -> bool:
 
 
 def _of_pairs(sentences: list[TaggedSentence], name: str) -> Batch:
-    batch = Batch.of([[word for word, _ in own] for own in sentences], name)
-    return replace(batch, given={TAG: Strings.of([tag for own in sentences for _, tag in own])})
+    batch = Batch.of([[word for word, _ in sentence] for sentence in sentences], name)
+    return replace(
+        batch, given={TAG: Strings.of([tag for sentence in sentences for _, tag in sentence])}
+    )
 
 
 def _tagsets(opening: Sequence[Batch], wanted: str | None) -> list[str]:
@@ -162,7 +166,7 @@ def _tagsets(opening: Sequence[Batch], wanted: str | None) -> list[str]:
                 0, f"the {tagset.upper()} column is blank (_); use --tagset {filled[0]}"
             )
         return tagsets
-    whole = [own for own in filled if not any(_untagged(batch, own).any() for batch in opening)]
+    whole = [name for name in filled if not any(_untagged(batch, name).any() for batch in opening)]
     if whole and whole != filled:
         lacking, has = ({*filled} - {*whole}).pop().upper(), whole[0].upper()
         log.warning(f"{first.block.source}: some words have no {lacking}, so only {has} is read")
@@ -181,7 +185,8 @@ def _with_only(batch: Batch, tagsets: Sequence[str]) -> Batch:
             raise batch.error(word, f"{batch.words.item(word)[:60]!r} has no tag. {advice}")
     given = {layer: batch.given[layer] for layer in (*tagsets, *DETAILS) if layer in batch.given}
     filled = {
-        layer: rewritten(own, own.lengths == 0, lambda _: BLANK) for layer, own in given.items()
+        layer: rewritten(cells, cells.lengths == 0, lambda _: BLANK)
+        for layer, cells in given.items()
     }
     return replace(batch, given=filled)
 
@@ -199,5 +204,5 @@ def _untagged(batch: Batch, tagset: str) -> Flags:
     if tagset != XPOS or not blank.any() or _blank(batch, UPOS).all():
         return blank
     sizes = batch.lasts - batch.firsts + 1
-    passed_over = np.logical_and.reduceat(blank, batch.firsts) & (sizes >= PASSED_OVER)
-    return np.repeat(passed_over, sizes)
+    untagged = np.logical_and.reduceat(blank, batch.firsts) & (sizes >= UNTAGGED_LENGTH)
+    return np.repeat(untagged, sizes)

@@ -33,13 +33,13 @@ log = logging.getLogger("tagger")
 def files(treebank: str, split: str | None) -> list[Path]:
     """Those of one split, or of all. They are fetched if they are not here."""
     if treebank == EWT and not split:  # Its splits come one by one.
-        return [path for own in SPLITS for path in files(EWT, own)]
+        return [path for part in SPLITS for path in files(EWT, part)]
     if not local_files(treebank, split):
         download(treebank, split)
         log.warning(f"Downloaded {described(treebank)}")
     require_text(treebank)
     if not (found := local_files(treebank, split)):
-        has = [own for own in SPLITS if local_files(treebank, own)]
+        has = [part for part in SPLITS if local_files(treebank, part)]
         raise InputError(f"it has no {split} split, only {' and '.join(has)}", treebank)
     return found
 
@@ -47,7 +47,7 @@ def files(treebank: str, split: str | None) -> list[Path]:
 def local_files(treebank: str, split: str | None) -> list[Path]:
     """A large training set comes in parts, such as `de_hdt-ud-train-a-1.conllu`."""
     if split is None:
-        return [path for own in SPLITS for path in local_files(treebank, own)]
+        return [path for part in SPLITS for path in local_files(treebank, part)]
     found = (sorted(folder.glob(_pattern(split))) for folder in places.readable(f"ud/{treebank}"))
     return next(filter(None, found), [])
 
@@ -70,10 +70,12 @@ def download(treebank: str, split: str | None) -> None:
 
 
 def terms(treebank: str) -> dict[str, str]:
-    """Its credit and its licence: from its own README, or else from the table of languages."""
+    """Its credit and its licence: from its README, or else from the table of languages."""
     metadata = _metadata(treebank)
-    row = next((own for own in languages.table() if own.treebank == treebank), None)
-    people = [own.partition(",")[0].strip() for own in metadata.get("Contributors", "").split(";")]
+    row = next((language for language in languages.table() if language.treebank == treebank), None)
+    people = [
+        person.partition(",")[0].strip() for person in metadata.get("Contributors", "").split(";")
+    ]
     credit = f"{people[0]} et al." if len(people) > 2 else " and ".join(people)
     return {
         "credit": credit or (row.credit if row else "its contributors"),

@@ -21,7 +21,7 @@ _CONTROL = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff]")  # SVG may not hold the
 
 
 class Markup(str):
-    """HTML of our own making, which is not to be escaped again."""
+    """HTML that was made here, and so is not to be escaped again."""
 
 
 def text(value: object) -> str:

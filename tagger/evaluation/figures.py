@@ -135,8 +135,8 @@ class Evaluation:
         """Commonest first."""
         gold: Counter[str] = Counter()
         predicted: Counter[str] = Counter()
-        for (own, given), count in sorted(self.pairs.items()):
-            gold.update({own: count, given: 0} if own != given else {own: count})
+        for (right, given), count in sorted(self.pairs.items()):
+            gold.update({right: count, given: 0} if right != given else {right: count})
             predicted[given] += count
         return {
             tag: TagScore(
@@ -180,10 +180,11 @@ class Evaluation:
             },
             "per_tag": {tag: score._asdict() for tag, score in self.per_tag.items()},
             "confusions": [
-                confusion._asdict() | {"examples": [own._asdict() for own in confusion.examples]}
+                confusion._asdict()
+                | {"examples": [example._asdict() for example in confusion.examples]}
                 for confusion in self.confusions
             ],
-            "calibration": [own._asdict() for own in self.calibration],
+            "calibration": [row._asdict() for row in self.calibration],
         }
 
     def _detail_accuracy(self, layer: str) -> float | None:

@@ -57,11 +57,11 @@ def info_text(info: Mapping[str, Any]) -> str:
 
 def typical_words_text(typical: Mapping[str, list[str]]) -> str:
     return table(
-        [["State", "Typical words"], *([name, " ".join(own)] for name, own in typical.items())]
+        [["State", "Typical words"], *([name, " ".join(words)] for name, words in typical.items())]
     )
 
 
 def languages_text(languages: Iterable[Mapping[str, Any]]) -> str:
     names = ("code", "name", "treebank", "licence")
-    rows = [[*(own[name] for name in names), "yes" if own["here"] else ""] for own in languages]
+    rows = [[*(row[name] for name in names), "yes" if row["here"] else ""] for row in languages]
     return table([[*map(str.capitalize, names), "Here"], *rows])

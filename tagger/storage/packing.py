@@ -69,13 +69,15 @@ def by_planes(array: Array) -> bytes:
     return items.view(np.uint8).reshape(len(items), items.itemsize).T.tobytes()
 
 
-def from_planes(data: bytes, dtype: Any, room: Array | None = None) -> Array:
+def from_planes(data: bytes, dtype: Any, buffer: Array | None = None) -> Array:
     planes = np.frombuffer(data, np.uint8).reshape(np.dtype(dtype).itemsize, -1)
-    items = (np.empty(len(data), np.uint8) if room is None else room).reshape(planes.shape[::-1])
+    items = (np.empty(len(data), np.uint8) if buffer is None else buffer).reshape(
+        planes.shape[::-1]
+    )
     for first in range(0, len(items), ITEMS_IN_CACHE):
-        own = slice(first, first + ITEMS_IN_CACHE)
+        block = slice(first, first + ITEMS_IN_CACHE)
         for byte, plane in enumerate(planes):
-            items[own, byte] = plane[own]
+            items[block, byte] = plane[block]
     return frozen(items.reshape(-1).view(dtype))
 
 

@@ -121,11 +121,11 @@ def _tables(members: Members, described: dict[str, Any]) -> Tables:
     sizes = {path: unpacked_size(data) for path, data in packed.items()}
     check_size(sum(sizes.values()))
     described = {path: described[_stored(path)] for path in kinds}
-    rooms, values = side_by_side(sizes), {}
+    buffers, values = side_by_side(sizes), {}
     for path, kind in kinds.items():
         if kind is None:
             values[path] = leaves(Tables)[path](described[path])
         elif len(described[path]) == kind[1]:
-            array = from_planes(decompressed(packed[path]), kind[0], rooms[path])
+            array = from_planes(decompressed(packed[path]), kind[0], buffers[path])
             values[path] = array.reshape(described[path])
     return assembled(Tables, values)

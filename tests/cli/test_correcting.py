@@ -15,7 +15,7 @@ SAMPLE = CORPORA / "sample.slash"
 
 def test_the_least_sure_are_those_that_sorting_finds(cli, sample, small):
     small.save("m")
-    random, words = np.random.default_rng(0), [w for own in words_of(sample) for w in own]
+    random, words = np.random.default_rng(0), [w for row in words_of(sample) for w in row]
     lines = [" ".join(random.choice(words, random.integers(0, 30))) for _ in range(6000)]
     make({"d/a.txt": "\n".join(lines[:5000]), "d/b.txt": "\n".join(lines[3000:])})
     options = "d", "-m", "m", "--from", "tokens", "--to", "jsonl", "--confidence"

@@ -52,11 +52,11 @@ def kept():
 
 def test_the_table():
     table = languages.table()
-    codes = [code for own in table for code in own.codes]
+    codes = [code for row in table for code in row.codes]
     assert len(table) >= 50
     assert len(codes) == len(set(codes))
-    assert all(ud.NAME.fullmatch(own.treebank) and own.licence and own.credit for own in table)
-    assert {languages.named(own).name for own in ("de", "deu", "GER", "german")} == {"German"}
+    assert all(ud.NAME.fullmatch(row.treebank) and row.licence and row.credit for row in table)
+    assert {languages.named(code).name for code in ("de", "deu", "GER", "german")} == {"German"}
     with pytest.raises(TaggerError, match=r"Is it pt, Portuguese\? `tagger languages`"):
         tagger.load(lang="pt_BR")
 
@@ -67,7 +67,7 @@ def test_english_is_built_in(served, english):
 
 def test_first_use_fetches_credits_trains_and_keeps(served, caplog, cli):
     def is_here():
-        return {own["code"]: own["here"] for own in json.loads(cli("languages", "--json"))}["wo"]
+        return {row["code"]: row["here"] for row in json.loads(cli("languages", "--json"))}["wo"]
 
     publish(served)
     assert not is_here()
@@ -123,7 +123,9 @@ def test_two_first_uses_at_once(served):
     place(sentences("Xale"))
     command = [*TAGGER, "tag", "--lang", "wo", "--text", "Xale dem"]
     processes = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]
-    assert [own.communicate()[0].split() for own in processes] == [[b"Xale/NOUN", b"dem/VERB"]] * 2
+    assert [child.communicate()[0].split() for child in processes] == [
+        [b"Xale/NOUN", b"dem/VERB"]
+    ] * 2
     assert len(kept()) == 1
 
 

@@ -14,7 +14,11 @@ def elements(page):
     parser = HTMLParser()
     parser.handle_starttag = lambda name, attributes: found.append((name, dict(attributes)))
     parser.feed(page)
-    assert not [own for name, own in found if name == "script" or {"src", "href"} & own.keys()]
+    assert not [
+        attributes
+        for name, attributes in found
+        if name == "script" or {"src", "href"} & attributes.keys()
+    ]
     return [name for name, _ in found]
 
 
@@ -32,7 +36,7 @@ def test_a_long_trellis_is_no_wider_than_a_page(english):
     words = "the old man the boats and ".split() * 12
     picture = ElementTree.fromstring(english.explain(words).svg())
     assert float(picture.get("width")) < 1080
-    assert [own.text for own in picture.iter() if own.get("font-weight")] == words
+    assert [node.text for node in picture.iter() if node.get("font-weight")] == words
 
 
 def test_users_text_stays_text(english):

@@ -65,11 +65,11 @@ def test_a_file_of_format_1_tags_as_the_release_that_wrote_it_did(tmp_path):
     model = tagger.load(DATA / "format_1_tagged.model")
     given = json.loads((DATA / "format_1_tagged.json").read_text())
     model.save(tmp_path / "new.model")
-    for own in (model, tagger.load(tmp_path / "new.model")):
-        assert [[[t.text, t.tag] for t in s] for s in own.tag_text(given["text"])] == given[
+    for opened in (model, tagger.load(tmp_path / "new.model")):
+        assert [[[t.text, t.tag] for t in s] for s in opened.tag_text(given["text"])] == given[
             "tagged"
         ]
-        totals = [own.log_probability(words) for words in words_of(given["tagged"])]
+        totals = [opened.log_probability(words) for words in words_of(given["tagged"])]
         assert totals == pytest.approx(given["log_probabilities"], rel=1e-6)
     assert tags_of(model.extend([[("Hush", "UH")]], new_tags=True).tag(["Hush"])) == "UH"
 
@@ -182,6 +182,7 @@ def test_the_built_in_tables_are_those_of_its_counts(english, part):
             assert np.array_equal(value, rebuilt[path]), path
     # Trained weights may differ in their last bit from one system to another.
     for old, new in [
-        (stage.tables.candidates[own], rebuilt["candidates"][own]) for own in ("emission", "state")
+        (stage.tables.candidates[field], rebuilt["candidates"][field])
+        for field in ("emission", "state")
     ]:
         assert np.isclose(old, new, rtol=0.05).mean() > 0.999
