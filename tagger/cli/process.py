@@ -41,6 +41,7 @@ def run_as_process(command: Callable[[], object]) -> None:
             _end_now(stopped_by[0])
         for stream in filter(None, streams):
             _flush_or_drop(stream)
+        gc.freeze()  # As Python ends, it would otherwise search every module for cycles.
 
 
 def _in_utf_8(descriptor: int) -> TextIO:
