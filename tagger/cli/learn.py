@@ -107,7 +107,7 @@ def adapt(
     """Teach a model the new words of untagged text."""
     model, model_file = common.load(model_path, lang)
     check_output(output, files_of(*inputs, dev, model_file))
-    column = "upos" if model.tagset == "upos" else None  # A corpus's own default is XPOS.
+    column = "upos" if model.tagset == "upos" else None  # A corpus is read as XPOS by default.
     gold = (
         tagger.read_corpus(dev, tagset=column, encoding=encoding, columns=columns) if dev else None
     )

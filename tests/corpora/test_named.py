@@ -56,7 +56,7 @@ def test_the_penn_sample_is_fetched(nltk_home, served, caplog):
     path = penn_sample(served)
     data = path.read_bytes()
     (served / "index.xml").write_text(
-        f'<named><packages><package id="treebank" subdir="corpora" url="{path.as_uri()}" '
+        f'<nltk_data><packages><package id="treebank" subdir="corpora" url="{path.as_uri()}" '
         f'size="{len(data)}" unzipped_size="{20 * len(TREE)}" '
         f'checksum="{hashlib.md5(data).hexdigest()}" '
         f'sha256_checksum="{hashlib.sha256(data).hexdigest()}"/></packages><collections/></nltk_data>'
