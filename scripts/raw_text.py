@@ -6,7 +6,7 @@ from itertools import chain
 from scripts.open_text import informal, modern
 from tagger.corpora.named import nltk_folder
 from tagger.corpora.reading import tagged_batches
-from tagger.evaluation.raw import raw_text
+from tagger.evaluation.untokenised import raw_text
 
 CHARACTERS_A_COLLECTION = 1_200_000
 

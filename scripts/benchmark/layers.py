@@ -21,7 +21,7 @@ from scripts.benchmark.measuring import (
 )
 from tagger.corpora import ud
 from tagger.corpora.reading import tagged_batches
-from tagger.evaluation.raw import raw_text
+from tagger.evaluation.untokenised import raw_text
 
 OTHER_LANGUAGES = ("French-Sequoia", "Hungarian-Szeged", "Korean-GSD")
 UDPIPE_SAMPLE = 100  # It gets one part in this many, and its time is scaled up.

@@ -6,8 +6,8 @@ from typing import Any
 from tagger.api.tagger import Tagger
 from tagger.evaluation.figures import Evaluation
 from tagger.evaluation.gold import Gold
-from tagger.evaluation.raw import RawEvaluation, score_raw
 from tagger.evaluation.scoring import score, score_folds
+from tagger.evaluation.untokenised import RawEvaluation, score_raw
 from tagger.formats.registry import ReadOptions
 from tagger.runtime.files import PathLike
 from tagger.training.sentences import batches_from

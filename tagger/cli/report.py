@@ -12,7 +12,7 @@ from tagger.cli import common
 lazy from tagger.api.languages import languages as language_rows
 lazy from tagger.corpora.folders import files_of
 lazy from tagger.evaluation.figures import Evaluation
-lazy from tagger.evaluation.raw import RawEvaluation
+lazy from tagger.evaluation.untokenised import RawEvaluation
 lazy from tagger.pipeline.outputs import output_file
 lazy from tagger.reports.html import evaluation_page
 lazy from tagger.reports.summary import tag_set_warning

@@ -15,7 +15,7 @@ from tagger.corpora import named
 from tagger.corpora.folders import files_in
 from tagger.errors import InputError, TaggerError
 from tagger.formats.batch import Batch
-from tagger.formats.layout import rewritten
+from tagger.formats.fields import rewritten
 from tagger.formats.opening import open_corpus
 from tagger.formats.registry import BY_RULE, CORPUS_FORMATS, DETAILS, ReadOptions
 from tagger.formats.source import Source

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tagger.formats.batch import Batch, Part
-from tagger.formats.layout import (
+from tagger.formats.fields import (
     Fields,
     after_last_blank_line,
     bounds_at,

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from tagger.formats.batch import Batch
-from tagger.formats.cells import as_cell, distinct_names
-from tagger.formats.columns import (
+from tagger.formats.conllu import LAYER_COLUMNS, NO_SPACE
+from tagger.formats.fields import holding, rewritten
+from tagger.formats.quoting import as_cell, distinct_names
+from tagger.formats.row_writer import (
     after,
     choose,
     concatenated,
@@ -18,8 +20,6 @@ from tagger.formats.columns import (
     only_at,
     probabilities,
 )
-from tagger.formats.conllu import LAYER_COLUMNS, NO_SPACE
-from tagger.formats.layout import holding, rewritten
 from tagger.formats.writer import Writer
 from tagger.layers import BLANK, TAGSETS
 from tagger.runtime.arrays import Ints, owners

@@ -9,9 +9,9 @@ from typing import NamedTuple
 lazy from _csv import Reader
 
 from tagger import limits
-from tagger.formats.cells import distinct_names, unquoted
+from tagger.formats.fields import after_last_line
 from tagger.formats.headings import HEADING_WITHIN, SAMPLE, find_heading
-from tagger.formats.layout import after_last_line
+from tagger.formats.quoting import distinct_names, unquoted
 from tagger.formats.records import UNCLOSED_QUOTE, Record, matching, no_such_column
 from tagger.formats.source import Block
 from tagger.formats.stream import Stream

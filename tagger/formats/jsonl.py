@@ -8,8 +8,11 @@ import numpy as np
 
 from tagger import limits
 from tagger.formats.batch import Batch, Part
-from tagger.formats.cells import as_json, parse_json
-from tagger.formats.columns import (
+from tagger.formats.fields import after_last_line, among, holding, rewritten
+from tagger.formats.quoting import as_json, parse_json
+from tagger.formats.records import Record, column_needed
+from tagger.formats.registry import DETAILS
+from tagger.formats.row_writer import (
     after,
     choose,
     constant,
@@ -19,9 +22,6 @@ from tagger.formats.columns import (
     only_at,
     probabilities,
 )
-from tagger.formats.layout import after_last_line, among, holding, rewritten
-from tagger.formats.records import Record, column_needed
-from tagger.formats.registry import DETAILS
 from tagger.formats.rows import Row, parts_of
 from tagger.formats.stream import Stream
 from tagger.formats.writer import Writer

@@ -8,7 +8,7 @@ import numpy as np
 
 from tagger import limits
 from tagger.formats.batch import Batch, Part
-from tagger.formats.layout import bounds_at, check_lengths, refuse
+from tagger.formats.fields import bounds_at, check_lengths, refuse
 from tagger.formats.source import Block
 from tagger.formats.stream import Stream
 from tagger.layers import TAG

@@ -6,8 +6,8 @@ from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 
 from tagger.formats.batch import CLOSES, EMPTY, OPENS, Mark
-from tagger.formats.cells import distinct_names
 from tagger.formats.markup.elements import SENTENCES
+from tagger.formats.quoting import distinct_names
 
 REOPENED = 8  # At most, or elements that are never closed would be repeated without end.
 _OUR_SENTENCE = Mark(0, OPENS, "s")

@@ -20,11 +20,11 @@ from tagger.text.tokens import Tokeniser
 lazy from tagger.formats import (
     delimited,
     headings,
-    items,
     jsonl,
     mrg,
     records,
-    table_layout,
+    slash,
+    sniffing,
     word_table,
 )
 
@@ -112,7 +112,7 @@ def _format_of(stream: Stream, may_be_text: bool) -> str:
         return "tsv"
     if name := next((name for name, sign in _SIGNS.items() if sign.search(opening)), ""):
         return name
-    if items.PENN_LAYOUT.search(opening):
+    if slash.PENN_LAYOUT.search(opening):
         return "slash"
     table = "vertical" if word_table.MARKUP.fullmatch(lines[0].strip()) else "tsv"
     cells = [row.split() for row in rows]
@@ -122,7 +122,7 @@ def _format_of(stream: Stream, may_be_text: bool) -> str:
         if rows and all(map(_WORD_ROW.fullmatch, rows)):
             return table
         return "tsv" if is_even and capitals[0] and len(rows) >= headings.FEW_ROWS else "text"
-    separator = table_layout.separator_of(lines, "tsv")
+    separator = sniffing.separator_of(lines, "tsv")
     if separator in word_table.CSV_SEPARATORS:
         return "csv"
     if separator == word_table.TAB and any("\t" in row.strip() for row in rows):

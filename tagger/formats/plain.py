@@ -7,7 +7,7 @@ import numpy as np
 
 from tagger.errors import OverlongChunkError
 from tagger.formats.batch import Batch, Part
-from tagger.formats.layout import (
+from tagger.formats.fields import (
     BLANK_LINE,
     after_last_blank_line,
     after_last_line,

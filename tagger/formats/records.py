@@ -9,7 +9,7 @@ from tagger import limits
 from tagger.errors import InputError
 from tagger.formats import source
 from tagger.formats.batch import Batch, Part, Records
-from tagger.formats.cells import Number
+from tagger.formats.quoting import Number
 from tagger.formats.stream import Stream
 from tagger.text.tokens import Tokeniser
 lazy from tagger.formats.texts import read_texts

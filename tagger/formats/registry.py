@@ -32,11 +32,11 @@ FORMATS = {
     "text": Format(text="plain:prose"),
     "lines": Format(text="plain:lines"),
     "tokens": Format(words="plain:tokens", has_tags=False),
-    "slash": Format((".slash", ".pos"), words="items:slash", writer="items:SlashWriter"),
-    "underscore": Format(words="items:underscore", writer="items:UnderscoreWriter"),
+    "slash": Format((".slash", ".pos"), words="slash:slash", writer="slash:SlashWriter"),
+    "underscore": Format(words="slash:underscore", writer="slash:UnderscoreWriter"),
     "tsv": Format(
         (".tsv", ".tab", ".tt"),
-        words="table_layout:read",
+        words="sniffing:read",
         records="delimited:records",
         writer="table_writer:TsvWriter",
         room=DETAILS,
@@ -44,7 +44,7 @@ FORMATS = {
     ),
     "csv": Format(
         (".csv",),
-        words="table_layout:read",
+        words="sniffing:read",
         records="delimited:records",
         writer="table_writer:CsvWriter",
         room=DETAILS,
@@ -68,16 +68,20 @@ FORMATS = {
     ),
     "vertical": Format(
         (".vrt", ".vert"),
-        words="table_layout:read",
+        words="sniffing:read",
         writer="vertical:VerticalWriter",
         room=DETAILS,
         wants=(LEMMA,),
         holds_records=True,
     ),
     "mrg": Format((".mrg",), words="mrg:read"),
-    "xml": Format((".xml", ".tei"), text="markup.xml:text", words="markup.xml:corpus"),
+    "xml": Format(
+        (".xml", ".tei"), text="markup.xml_parser:text", words="markup.xml_parser:corpus"
+    ),
     "html": Format(
-        (".html", ".htm", ".xhtml"), text="markup.html:text", words="markup.html:corpus"
+        (".html", ".htm", ".xhtml"),
+        text="markup.html_parser:text",
+        words="markup.html_parser:corpus",
     ),
 }
 INPUT_FORMATS = [name for name, own in FORMATS.items() if own.text or own.words]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.formats.batch import Batch, Part
-from tagger.formats.layout import check_lengths
+from tagger.formats.fields import check_lengths
 from tagger.formats.source import Block
 from tagger.layers import TAG
 from tagger.runtime.arrays import offsets

@@ -6,8 +6,8 @@ import numpy as np
 
 from tagger.formats import conllu
 from tagger.formats.batch import Batch, Records
-from tagger.formats.columns import concatenated
-from tagger.formats.layout import BLANK_LINE
+from tagger.formats.fields import BLANK_LINE
+from tagger.formats.row_writer import concatenated
 from tagger.formats.source import Block
 from tagger.runtime.arrays import Ints, offsets, owners, ranges
 from tagger.text.tokens import OPENS_PARAGRAPH, Column

@@ -6,7 +6,7 @@ from functools import partial
 
 from tagger.errors import InputError
 from tagger.formats.batch import Batch, Part
-from tagger.formats.layout import BLANK_LINE
+from tagger.formats.fields import BLANK_LINE
 from tagger.formats.source import OPENING, Block, Source, blocks
 
 log = logging.getLogger("tagger")

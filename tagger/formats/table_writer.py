@@ -9,13 +9,13 @@ import numpy as np
 
 from tagger.errors import InputError
 from tagger.formats.batch import Batch, Records
-from tagger.formats.cells import Dialect, as_cell, distinct_names, quoted
-from tagger.formats.columns import PIECE, annotations, choose, integers, joined
 from tagger.formats.headings import FEW_ROWS, OUR_HEADING
+from tagger.formats.quoting import Dialect, as_cell, distinct_names, quoted
 from tagger.formats.records import listed
 from tagger.formats.registry import DETAILS, ReadOptions
+from tagger.formats.row_writer import PIECE, annotations, choose, integers, joined
+from tagger.formats.sniffing import table_of
 from tagger.formats.source import OPENING
-from tagger.formats.table_layout import table_of
 from tagger.formats.word_table import TAB
 from tagger.formats.writer import Writer
 from tagger.layers import BLANK, LEMMA, TAG

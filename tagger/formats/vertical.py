@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from tagger.formats.batch import CLOSES, EMPTY, OPENS, Batch, Mark
-from tagger.formats.cells import as_cell, distinct_names
-from tagger.formats.columns import annotations, choose, joined
-from tagger.formats.layout import among, holding, rewritten
+from tagger.formats.fields import among, holding, rewritten
 from tagger.formats.markup.elements import SENTENCES, TEI_ROOTS
 from tagger.formats.nesting import Nesting, as_xml, start_tag, xml_name
+from tagger.formats.quoting import as_cell, distinct_names
+from tagger.formats.row_writer import annotations, choose, joined
 from tagger.formats.writer import Writer
 from tagger.runtime.arrays import Flags
 from tagger.text.strings import Strings

@@ -9,9 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.formats.batch import CLOSES, EMPTY, OPENS, Batch, Mark
-from tagger.formats.cells import read_cell
-from tagger.formats.headings import Roles
-from tagger.formats.layout import (
+from tagger.formats.fields import (
     Fields,
     SpacedFields,
     after_last_blank_line,
@@ -25,7 +23,9 @@ from tagger.formats.layout import (
     starting_with,
     stripped,
 )
+from tagger.formats.headings import Roles
 from tagger.formats.markup.elements import XML_BLOCKS
+from tagger.formats.quoting import read_cell
 from tagger.formats.records import UNCLOSED_QUOTE
 from tagger.formats.source import Block
 from tagger.layers import BLANK, LEMMA, TAG, TAGSETS

@@ -5,7 +5,7 @@ import math
 from tagger.drawing import page, terminal
 from tagger.drawing.page import BLUE, INK, MUTED, ORANGE, RULE, Markup, element
 from tagger.evaluation.figures import Confusion, Evaluation
-from tagger.evaluation.raw import RawEvaluation
+from tagger.evaluation.untokenised import RawEvaluation
 from tagger.reports import summary
 
 MAP_TAGS, CONFUSIONS_SHOWN = 24, 15

@@ -3,7 +3,7 @@
 from statistics import stdev
 
 from tagger.evaluation.figures import Evaluation
-from tagger.evaluation.raw import RawEvaluation
+from tagger.evaluation.untokenised import RawEvaluation
 
 Rows = list[list[str]]
 TAG_HEADING = ["Tag", "Tokens", "Precision", "Recall", "F1"]

@@ -6,7 +6,7 @@ from typing import Any
 
 from tagger.drawing.terminal import printable, table
 from tagger.evaluation.figures import Evaluation
-from tagger.evaluation.raw import RawEvaluation
+from tagger.evaluation.untokenised import RawEvaluation
 from tagger.layers import DESCRIPTIONS
 from tagger.reports import summary
 

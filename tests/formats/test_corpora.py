@@ -7,7 +7,7 @@ import pytest
 
 from tagger import InputError, TaggerError, read_corpus
 from tagger.corpora.reading import corpus_batches, raw_sentences
-from tagger.formats.cells import quoted
+from tagger.formats.quoting import quoted
 from tagger.storage.file import built_in
 from tests.conftest import words_of
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagger.formats import plain, source
-from tagger.formats.markup import text as markup
+from tagger.formats.markup import prose as markup
 from tagger.formats.opening import open_text
 from tagger.formats.registry import ReadOptions, Writing
 from tagger.formats.writer import open_writer

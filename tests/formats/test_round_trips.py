@@ -18,8 +18,8 @@ from tagger import InputError, read_corpus
 from tagger.corpora.places import data_folder
 from tagger.formats import delimited, source
 from tagger.formats.batch import Batch
-from tagger.formats.cells import as_text
 from tagger.formats.opening import open_corpus, open_text
+from tagger.formats.quoting import as_text
 from tagger.formats.registry import FORMATS, OUTPUT_FORMATS, ReadOptions, Writing
 from tagger.formats.stream import Stream
 from tagger.formats.writer import open_writer
@@ -191,7 +191,7 @@ def test_output_far_larger_than_its_input_is_written_in_pieces(cli, monkeypatch,
     Path("a.xml").write_text(f"<p>A <hi n='{'x' * 500}'>{'It ran. ' * 300} and</hi> on</p>")
     arguments = ["a.xml"] if to == "vertical" else ["a.csv", "--column", "text"]
     whole, sizes = cli("tag", *arguments, "--to", to), []
-    monkeypatch.setattr("tagger.formats.columns.PIECE", 2000)
+    monkeypatch.setattr("tagger.formats.row_writer.PIECE", 2000)
     monkeypatch.setattr("tagger.formats.table_writer.PIECE", 2)
     monkeypatch.setattr(
         "tagger.formats.writer._encoded", lambda text: sizes.append(len(text)) or text.encode()

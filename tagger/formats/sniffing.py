@@ -8,9 +8,9 @@ from itertools import islice
 from tagger.errors import InputError
 from tagger.formats import headings
 from tagger.formats.batch import Part
-from tagger.formats.cells import read_cell
 from tagger.formats.headings import FEW_ROWS, SAMPLE, Rows, column, is_upper
 from tagger.formats.markup.elements import SENTENCES
+from tagger.formats.quoting import read_cell
 from tagger.formats.records import column_needed
 from tagger.formats.registry import ReadOptions
 from tagger.formats.source import Block

@@ -7,7 +7,7 @@ from functools import lru_cache
 from json.encoder import encode_basestring as string
 from typing import Any
 
-from tagger.formats.layout import among, holding, rewritten, starting_with
+from tagger.formats.fields import among, holding, rewritten, starting_with
 from tagger.text.strings import Strings
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')

@@ -8,10 +8,10 @@ from tagger import limits
 from tagger.errors import InputError
 from tagger.formats.batch import Part
 from tagger.formats.markup.document import VERBATIM, Document, Events
-from tagger.formats.markup.text import document_parts
+from tagger.formats.markup.prose import document_parts
 from tagger.formats.stream import Stream
 from tagger.text.tokens import Tokeniser
-lazy from tagger.formats.markup.words import corpus_parts
+lazy from tagger.formats.markup.corpus import corpus_parts
 
 AMPERSAND = ord("&")
 

@@ -10,11 +10,11 @@ from tagger import limits
 from tagger.formats.batch import Part
 from tagger.formats.markup.document import VERBATIM, Document, Events
 from tagger.formats.markup.elements import HTML_BLOCKS
-from tagger.formats.markup.text import document_parts
+from tagger.formats.markup.prose import document_parts
 from tagger.formats.source import Block
 from tagger.formats.stream import Stream
 from tagger.text.tokens import Tokeniser
-lazy from tagger.formats.markup.words import corpus_parts
+lazy from tagger.formats.markup.corpus import corpus_parts
 
 VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())
 # An end tag may be left out: each start tag here ends these elements, if one is the nearest block.

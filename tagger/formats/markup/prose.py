@@ -10,7 +10,7 @@ import numpy as np
 
 from tagger.formats import source
 from tagger.formats.batch import CLOSES, OPENS, Batch, Mark, Part
-from tagger.formats.layout import after_last_blank_line
+from tagger.formats.fields import after_last_blank_line
 from tagger.formats.markup.document import VERBATIM, Events, Tag, Text
 from tagger.formats.markup.elements import SENTENCES, Gap
 from tagger.formats.plain import cut_text, read_text
