@@ -136,6 +136,8 @@ def feature_key(pretokens: Pretokens, feature: int, boundary: Boundary) -> int:
         return mix(mix(key, _other_side(pretokens, left, spaced)), feature)
     key = int(pretokens.keys[np.uint64(left)])
     if feature != LEFT_WORD:
+        if not is_letters(pretokens.kinds[left]):
+            return mix(SEED, feature)
         size, start, end = _LAST_LETTERS[feature - 1], pretokens.starts[left], pretokens.ends[left]
         is_wanted = (end - size >= start) | (feature == len(_LAST_LETTERS))
         key = SEED
@@ -143,7 +145,7 @@ def feature_key(pretokens: Pretokens, feature: int, boundary: Boundary) -> int:
             char = pretokens.chars[np.uint64(max(position, start))]
             key = select(position < start, key, mix(key, lower_case(char)))
         key = mix(mix(key, _other_side(pretokens, right, spaced)), FEATURES * inside + feature)
-        return select(is_wanted & is_letters(pretokens.kinds[left]), key, mix(SEED, feature))
+        return select(is_wanted, key, mix(SEED, feature))
     return mix(mix(key, _other_side(pretokens, right, spaced)), FEATURES * inside + feature)
 
 

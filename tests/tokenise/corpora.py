@@ -13,7 +13,9 @@ def cut(tokeniser, text, **options):
 
 
 def tagged(*sentences, times=5):
-    return [[tuple(item.rsplit("/", 1)) for item in own.split()] for own in sentences] * times
+    return [
+        [tuple(item.rsplit("/", 1)) for item in sentence.split()] for sentence in sentences
+    ] * times
 
 
 def learnt_from(*sentences):

@@ -1,4 +1,4 @@
-"""The built-in model's cutting."""
+"""The built-in model's tokeniser."""
 
 import pytest
 from hypothesis import given

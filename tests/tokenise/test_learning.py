@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from itertools import product
 
 import pytest
 
@@ -52,7 +53,7 @@ def french(tmp_path_factory):
         (CHINESE, "他喜欢学校。我们在北京学习。", "他 喜欢 学校 。 | 我们 在 北京 学习 。"),
     ],
 )
-def test_a_treebank_teaches_its_cutting(tmp_path, corpus, text, expected):
+def test_a_treebank_teaches_its_tokenisation(tmp_path, corpus, text, expected):
     model = tagger.train(write_conllu(tmp_path / "c.conllu", *corpus))
     assert cut(model.model.tokeniser, text) == expected
 
@@ -144,7 +145,7 @@ def test_extending_equals_training_on_both(tmp_path, sample):
         tagger.Tagger.train(sample + more)
     )
     files = [
-        write_conllu(tmp_path / f"{n}.conllu", *item) for n, item in enumerate([FRENCH, GERMAN])
+        write_conllu(tmp_path / f"{n}.conllu", *corpus) for n, corpus in enumerate([FRENCH, GERMAN])
     ]
     tagger.train(files[0]).save(tmp_path / "m")
     assert packed(tagger.load(tmp_path / "m").extend(files[1], weight=1, new_tags=True)) == packed(
@@ -157,7 +158,7 @@ def test_details_never_reach_the_file(tmp_path):
     sentence += "www.secret.org/X|./PUNCT"
     model = tagger.train(write_conllu(tmp_path / "c.conllu", sentence))
     stored = b"".join(
-        decompressed(item) if name.endswith("zst") else item for name, item in packed(model).items()
+        decompressed(data) if name.endswith("zst") else data for name, data in packed(model).items()
     )
     assert b"Ask" in stored
     assert b"secret" not in stored
@@ -206,6 +207,51 @@ def test_damage_is_refused(french, tmp_path, member, data):
 def test_damaged_contractions_are_refused(french, contraction):
     members = packed(french)
     header = json.loads(members["cutting.json"]) | {"contractions": [contraction]}
+    with pytest.raises(DAMAGE):
+        stored.unpack(members | {"cutting.json": json.dumps(header).encode()})
+
+
+def in_many_words(sentence):
+    """A corpus that is large enough to show its language. The noun of `sentence` varies."""
+    nouns = map("".join, product("bdfgklmnprstv", "aeiou", "bdgkmnp", "aeo"))
+    return tagged(*map(sentence.format, nouns), times=1)
+
+
+ENGLISH = "He/P and/C she/P saw/V that/C it/P was/V in/R the/D {}/N on/R my/D way/N ./S"
+ITALIAN = "Il/D {}/N in/R via/N St./N Moritz/N ./S"
+
+
+@pytest.mark.parametrize(
+    ("corpus", "expected"),
+    [
+        (in_many_words(ENGLISH), "Capt. Bo can not . | Prof. Li 'll go"),
+        (in_many_words(ITALIAN)[:20], "Capt. Bo can not . | Prof. Li 'll go"),
+        (in_many_words(ITALIAN), "Capt . | Bo cannot . | Prof. Li'll go"),
+    ],
+)
+def test_only_a_corpus_that_is_plainly_not_english_loses_its_lists(corpus, expected):
+    saved = stored.unpack(packed(tagger.Tagger.train(corpus)))
+    assert cut(saved, "Capt. Bo cannot. Prof. Li'll go") == expected
+
+
+def test_extending_settles_the_lists_as_training_does():
+    italian, english = in_many_words(ITALIAN), in_many_words(ENGLISH)
+    extended = tagger.Tagger.train(italian).extend(english, weight=1, new_tags=True)
+    assert packed(extended) == packed(tagger.Tagger.train(italian + english))
+
+
+def test_a_file_with_no_lists_gets_the_english_ones():
+    members = packed(tagger.Tagger.train(in_many_words(ITALIAN)))
+    header = json.loads(members["cutting.json"]) | {"contractions": ["lem me"]}
+    del header["word_lists"]
+    older = stored.unpack(members | {"cutting.json": json.dumps(header).encode()})
+    assert cut(older, "Capt. Bo cannot lemme") == "Capt. Bo can not lem me"
+
+
+@pytest.mark.parametrize("lists", [3, {"titles": 3}, {"titles": [3]}, {"clitics": ["("]}])
+def test_damaged_lists_are_refused(french, lists):
+    members = packed(french)
+    header = json.loads(members["cutting.json"]) | {"word_lists": lists}
     with pytest.raises(DAMAGE):
         stored.unpack(members | {"cutting.json": json.dumps(header).encode()})
 

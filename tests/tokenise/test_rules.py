@@ -1,6 +1,8 @@
 """What holds with no corpus, and for every model."""
 
+import re
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,10 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagger import limits
+from tagger.text.characters import code_points, to_text
+from tagger.tokenise import kinds
 from tagger.tokenise.assembling import LONGEST_SENTENCE
+from tagger.tokenise.boundary_classifier import classifier_of
+from tagger.tokenise.first_pass import first_pass
+from tagger.tokenise.kinds import ends_sentence
+from tagger.tokenise.model import no_model
 from tagger.tokenise.tokeniser import OverlongChunkError, Tokeniser
 from tests.tokenise.corpora import cut
 
+NO_MODEL = no_model()
 BITS = [*"aB1 .,!?'\"’“”()[]-—@:/#*\n\t\xa0。中😀\u200d\u0301İ¹•", "Mr", "n't", "www", "The", "1. "]
 
 
@@ -120,6 +129,34 @@ def test_tokens_are_the_text_without_its_white_space(tokeniser, text):
 def test_nothing_carries_over_a_blank_line(tokeniser, texts):
     alone = filter(None, (cut(tokeniser, text) for text in texts))
     assert cut(tokeniser, "\n\n".join(texts)) == " | ".join(alone)
+
+
+@pytest.mark.parametrize(
+    "text", ["Dr. The end.", "• The end.", 'It ends.[3] "So?"', "We . . . sat", "Kim's dog's. it"]
+)
+def test_a_label_that_a_rule_excludes_has_no_probability(tokeniser, text):
+    """Even if the classifier has no opinion, so that every choice is left to the HMM."""
+    cases, features, factors, thresholds = tokeniser.model.classifier[:4]
+    uniform = np.full_like(cases, 1 / kinds.LABELS)
+    uniform[:, kinds.TOKEN] = 0.01  # So that clitics are split.
+    model = replace(
+        tokeniser.model,
+        classifier=classifier_of(uniform, features.keys[:0], factors[:0], thresholds),
+    )
+    pretokens, (_, ambiguous, shares), _ = first_pass(code_points(text), model, False)
+    kind, following = pretokens.kinds[ambiguous], pretokens.kinds[ambiguous + 1]
+    is_bound = np.isin(kind, [kinds.LABEL, kinds.SPACED_DOT, kinds.ABBREVIATION_STOP])
+    goes_on, ends_words = is_bound | (following == kinds.TRAILER), kind == kinds.CLITIC
+    assert (goes_on | ends_words).any()
+    assert not shares[goes_on][:, ends_sentence(np.arange(kinds.LABELS))].any()
+    assert not shares[ends_words, : kinds.SENTENCE + 1].any()
+    assert kinds.CLITIC not in following  # Only one label is left after an apostrophe.
+
+
+@given(st.lists(st.sampled_from([*"\x1b\x1b[[(B0;m~ a", "\x1b[", "0" * 63])).map("".join))
+def test_escape_sequences_are_dropped(text):
+    pretokens, _, _ = first_pass(code_points(text), NO_MODEL, False)
+    assert to_text(pretokens.chars) == re.sub(r"\x1b(?:\[[0-?]{0,64}[@-~]|\(B)", "", text)
 
 
 def test_text_with_no_stops_is_still_cut():
