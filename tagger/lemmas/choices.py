@@ -1,6 +1,7 @@
-"""The edits that an unseen word could take, each with its features for a log-linear model.
+"""The edit scripts that an unseen word could take, each with its features for a log-linear model.
 
-Training and tagging both come here. A feature is a place in one table of weights.
+A *choice* is a change of case, a replacement of the word's start and a replacement of its end.
+Features are hashed to places in one table of weights, alike in training and in tagging.
 """
 
 from typing import Annotated, NamedTuple
@@ -23,9 +24,9 @@ from tagger.runtime.kernels import helper
 from tagger.text.characters import DIGIT, LOWER, UPPER, kind_of, lower_case
 
 MOST_ENDS, MOST_STARTS, MOST_CHOICES = 96, 6, 512
-ENDS_OF_ONE_TEXT, STARTS_OF_ONE_TEXT = 24, 3
-# A short replacement fits very many words, so it must be commoner than a corpus's slips are.
-WORDS_A_SLIP = 10_000
+ENDS_OF_ONE_TEXT, STARTS_OF_ONE_TEXT = 24, 3  # The most replacements to try for one old text.
+# A short replacement fits very many words, so it must be commoner than annotation errors are.
+WORDS_PER_ERROR = 10_000
 LONGEST_AFFIX = 16
 CONTEXT, CLASS_CONTEXT, LEMMA_ENDING = 6, 3, 4  # In letters.
 END_FEATURES, OTHER_FEATURES = 4 + CONTEXT + CLASS_CONTEXT, 11 + LEMMA_ENDING
@@ -34,18 +35,18 @@ MARGIN = 3.5  # An ending that scores this far below the best is not worth tryin
 
 
 class Choices(NamedTuple):
-    """Room for one word's."""
+    """The choices of one word, as `list_choices` fills them in."""
 
-    starts: Ints
-    ends: Ints
+    starts: Ints  # The replacements that fit its start,
+    ends: Ints  # and those that fit its end.
     end_features: Annotated[Array, np.uint32, 2]  # [end, feature]
     end_scores: Float32s
     edits: IntMatrix  # [choice] Its case, its start, and its place among the `ends`.
     features: Annotated[Array, np.uint32, 2]  # [choice, feature] Those beyond its end's.
-    scores: Float32s
-    lemma_keys: Ints
+    scores: Float32s  # [choice]
+    lemma_keys: Ints  # [choice] The hash of the lemma that it gives.
     endings: Ints  # [length] The hash of each ending of the word.
-    lemma: Chars
+    lemma: Chars  # Working space for spelling one lemma.
 
 
 class HeldOut(NamedTuple):
@@ -73,43 +74,56 @@ def new_choices(longest_growth: int) -> Choices:
 
 @helper
 def list_choices(
-    tables: LemmaTables, weights: Float32s, word: Chars, tag: Ints, held_out: HeldOut, room: Choices
+    tables: LemmaTables,
+    weights: Float32s,
+    word: Chars,
+    tag: Ints,
+    held_out: HeldOut,
+    choices: Choices,
 ) -> int:
-    """Fill in and score the choices, and return how many there are. The word is not empty."""
+    """Fill in and score a word's choices, and return how many there are.
+
+    Args:
+        weights: The hashed table, whose size is a power of 2.
+        word: From 1 to LONGEST_WORD characters.
+        tag: Its row of `tag_keys`.
+        held_out: In training, the word's true replacements and lemma.
+    """
     starts, ends = tables.affixes
-    start_count = _fitting(starts, word, False, STARTS_OF_ONE_TEXT, held_out.start, room.starts)
-    end_count = _fitting(ends, word, True, ENDS_OF_ONE_TEXT, held_out.end, room.ends)
-    room.endings[0], best, count = SEED, np.float32(-np.inf), 0
+    start_count = _fitting(starts, word, False, STARTS_OF_ONE_TEXT, held_out.start, choices.starts)
+    end_count = _fitting(ends, word, True, ENDS_OF_ONE_TEXT, held_out.end, choices.ends)
+    choices.endings[0], best, count = SEED, np.float32(-np.inf), 0
     for size in range(len(word)):
-        room.endings[size + 1] = mix(room.endings[size], lower_case(word[len(word) - 1 - size]))
-    for place, end in enumerate(room.ends[:end_count]):
-        features, uses = room.end_features[place], ends.counts[end] - (end == held_out.end)
-        _describe_end(
-            end, ends.old_lengths[end], uses, tag, room.endings[: len(word) + 1], weights, features
+        choices.endings[size + 1] = mix(
+            choices.endings[size], lower_case(word[len(word) - 1 - size])
         )
-        room.end_scores[place] = _total(weights, features)
-        best = max(best, room.end_scores[place])
+    for place, end in enumerate(choices.ends[:end_count]):
+        features, uses = choices.end_features[place], ends.counts[end] - (end == held_out.end)
+        _describe_end(
+            end,
+            ends.old_lengths[end],
+            uses,
+            tag,
+            choices.endings[: len(word) + 1],
+            weights,
+            features,
+        )
+        choices.end_scores[place] = _total(weights, features)
+        best = max(best, choices.end_scores[place])
     shape = _shape(word)
-    for place, end in enumerate(room.ends[:end_count]):
-        if room.end_scores[place] < best - MARGIN and end != UNCHANGED:
+    for place, end in enumerate(choices.ends[:end_count]):
+        if choices.end_scores[place] < best - MARGIN and end != UNCHANGED:
             continue
-        for start in room.starts[:start_count]:
+        for start in choices.starts[:start_count]:
             stem = len(word) - starts.old_lengths[start] - ends.old_lengths[end]
             for case in (KEEP_CASE, LOWER_CASE, TITLE_CASE):
-                if (
-                    count < MOST_CHOICES
-                    and stem > 0
-                    and (case == KEEP_CASE or case != shape != NO_CASE)
-                ):
-                    room.edits[count, 0], room.edits[count, 1], room.edits[count, 2] = (
-                        case,
-                        start,
-                        place,
-                    )
-                    _describe(tables, weights, word, tag, shape, stem, held_out, count, room)
-                    room.scores[count] = room.end_scores[place] + _total(
-                        weights, room.features[count]
-                    )
+                changes_nothing = case != KEEP_CASE and shape in (case, NO_CASE)
+                if count < MOST_CHOICES and stem > 0 and not changes_nothing:
+                    edit = choices.edits[count]
+                    edit[0], edit[1], edit[2] = case, start, place
+                    _describe(tables, weights, word, tag, shape, stem, held_out, count, choices)
+                    score = _total(weights, choices.features[count])
+                    choices.scores[count] = choices.end_scores[place] + score
                     count += 1
     return count
 
@@ -132,16 +146,15 @@ def _fitting(
 ) -> int:
     """Fill in the replacements whose old text the word has, and return how many there are."""
     key, count, found[0] = SEED, 1, UNCHANGED
-    slips = 1 + table.counts[UNCHANGED] // WORDS_A_SLIP
+    noise = 1 + table.counts[UNCHANGED] // WORDS_PER_ERROR
     for size in range(min(len(word), LONGEST_AFFIX + 1)):
         old = find(table.olds, key) if size or from_end else MISSING
         if old != MISSING:
-            for own in range(
-                table.bounds[old], min(table.bounds[old + 1], table.bounds[old] + most)
-            ):
-                is_attested = table.counts[own] - (own == held_out) > (slips if size < 2 else 0)
-                if count < len(found) and own != UNCHANGED and is_attested:
-                    found[count] = own
+            first = table.bounds[old]
+            for number in range(first, min(table.bounds[old + 1], first + most)):
+                uses = table.counts[number] - (number == held_out)
+                if count < len(found) and number != UNCHANGED and uses > (noise if size < 2 else 0):
+                    found[count] = number
                     count += 1
         key = mix(key, lower_case(word[len(word) - 1 - size if from_end else size]))
     return count
@@ -151,7 +164,7 @@ def _fitting(
 def _describe_end(
     end: int, cut: int, uses: int, tag: Ints, endings: Ints, weights: Float32s, out: Array
 ) -> None:
-    """The replacement with the tag and with the letters before it, and how common it is."""
+    """The features of an end's replacement: with the tag, the letters before it, and its count."""
     longest = len(endings) - 1
     _put(out, 0, weights, 0, end)
     _put(out, 1, weights, tag[WORD_CLASS], end)
@@ -174,22 +187,19 @@ def _describe(
     stem: int,
     held_out: HeldOut,
     choice: int,
-    room: Choices,
+    choices: Choices,
 ) -> None:
-    """The change of case, the start, and whether the result is a known lemma or looks like one."""
-    case, start, end = (
-        room.edits[choice, 0],
-        room.edits[choice, 1],
-        room.ends[room.edits[choice, 2]],
+    """The other features: the case, the start, and whether the lemma is known or looks like one."""
+    edit = choices.edits[choice]
+    case, start, end = edit[0], edit[1], choices.ends[edit[2]]
+    size, out = (
+        make_edit(tables.affixes, word, case, start, end, choices.lemma),
+        choices.features[choice],
     )
-    size, out = make_edit(tables.affixes, word, case, start, end, room.lemma), room.features[choice]
-    room.lemma_keys[choice] = key = hash_span(SEED, room.lemma, 0, size)
-    known = _count(tables.lemmas, key) - (key == held_out.lemma_key)
-    in_class = (
-        _count(tables.lemmas, mix(key, tag[WORD_CLASS])) - (key == held_out.lemma_key)
-        if known > 0
-        else 0
-    )
+    choices.lemma_keys[choice] = key = hash_span(SEED, choices.lemma, 0, size)
+    is_held_out = key == held_out.lemma_key
+    known = _count(tables.lemmas, key) - is_held_out
+    in_class = _count(tables.lemmas, mix(key, tag[WORD_CLASS])) - is_held_out if known > 0 else 0
     starts, is_known, elsewhere = tables.affixes.starts, known > 0, known > in_class
     cut, uses = starts.old_lengths[start], starts.counts[start] - (start == held_out.start)
     _put(out, 0, weights, tag[WORD_CLASS] ^ shape, case)
@@ -205,13 +215,13 @@ def _describe(
     _put(out, 10, weights, start == UNCHANGED, min(stem, 4))
     key = tag[WORD_CLASS]
     for letters in range(LEMMA_ENDING):
-        key = mix(key, room.lemma[size - 1 - letters] if letters < size else 0)
+        key = mix(key, choices.lemma[size - 1 - letters] if letters < size else 0)
         _put(out, 11 + letters, weights, key, 0)
 
 
 @helper
 def _put(features: Array, kind: int, weights: Float32s, context: int, outcome: int) -> None:
-    """The outcomes of one context lie side by side, where one read from memory brings them all."""
+    """Hash a feature. The outcomes of one context adjoin, so that they share a cache line."""
     mask = len(weights) - 1
     home = home_of(mix(mix(SEED, len(features) << 8 | kind), context), mask)
     features[kind] = (home + outcome) & mask
@@ -233,7 +243,7 @@ def _count(known: KnownLemmas, key: int) -> int:
 
 @helper
 def _magnitude(count: int) -> int:
-    """Its number of binary digits, up to 7."""
+    """The number of its binary digits, up to 7."""
     digits = 0
     while count >> digits and digits < 7:
         digits += 1

@@ -1,16 +1,16 @@
-"""All that is learnt about lemmas: how often each word with each tag took each edit."""
+"""All that is learnt about lemmas: how often each word with each tag took each edit script."""
 
 import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
 
 from tagger.layers import BLANK, FEATS, LEMMA, TAG, UPOS, XPOS
 from tagger.lemmas.auxiliaries import Weights
 from tagger.lemmas.edits import Edit, edit_between
+from tagger.model.counts import Numbering
 from tagger.runtime.arrays import Flags, Floats, Ints
 from tagger.text.normalising import EMAIL, URL, standard_characters
 from tagger.text.strings import Strings, distinct_rows
@@ -35,10 +35,8 @@ class LemmaCounts:
     words: list[str]  # Look-up spellings, so no address or number is among them.
     row_tags: Ints
     row_edits: Ints
-    counts: (
-        Floats  # 0 for a row from a word list, which is no evidence of how often an edit is used.
-    )
-    listed: dict[str, list[str]]  # A dictionary: more lemmas, by word class.
+    counts: Floats  # A row from a word list has 0, as it says nothing of how common a script is.
+    listed: dict[str, list[str]]  # More lemmas from a dictionary, by word class.
     auxiliaries: Weights
 
     def typos(self) -> Flags:
@@ -51,6 +49,8 @@ class LemmaCounts:
 
 
 class LemmaCounter:
+    """Gathers `LemmaCounts`, starting from any that are `resumed`."""
+
     def __init__(self, resumed: LemmaCounts | None = None) -> None:
         self.rows: Counter[tuple[str, LemmaTag, Edit]] = Counter()
         self.listed = dict(resumed.listed) if resumed else {}
@@ -67,28 +67,30 @@ class LemmaCounter:
     def add(self, words: Strings, given: Mapping[str, Strings], weight: float) -> None:
         """`given` has the lemmas of the words, and their other layers."""
         firsts, inverse = distinct_rows([words, *given.values()])
-        own_words, *columns = (column[firsts].tolist() for column in (words, *given.values()))
+        written, *columns = (column[firsts].tolist() for column in (words, *given.values()))
         rows = zip(
-            np.bincount(inverse).tolist(), own_words, spellings(own_words), *columns, strict=True
+            np.bincount(inverse).tolist(), written, spellings(written), *columns, strict=True
         )
         for times, word, spelling, *names in rows:
-            own = dict(zip(given, names, strict=True))
-            if not any(map(str.isalnum, word)):  # Look-up makes unlike marks alike.
+            layers = dict(zip(given, names, strict=True))
+            if not any(map(str.isalnum, word)):  # Look-up spellings would merge different marks.
                 spelling = standard_characters(word)
-            if spelling and (own[LEMMA] not in ("", BLANK) or word == BLANK):
-                edit = _safe_edit(standard_characters(word), spelling, own[LEMMA])
-                self.rows[spelling, lemma_tag(own), edit] += weight * times
+            if spelling and (layers[LEMMA] not in ("", BLANK) or word == BLANK):
+                edit = _safe_edit(standard_characters(word), spelling, layers[LEMMA])
+                self.rows[spelling, lemma_tag(layers), edit] += weight * times
 
     def counts(self) -> LemmaCounts:
         rows = sorted(self.rows)
         words, tags, edits = (list(column) for column in zip(*rows, strict=True))
-        tag_numbers, edit_numbers = (dict(zip(sorted(set(own)), count())) for own in (tags, edits))
+        tag_numbers, edit_numbers = Numbering[LemmaTag](), Numbering[Edit]()
+        tag_numbers.of(sorted(set(tags)))
+        edit_numbers.of(sorted(set(edits)))
         return LemmaCounts(
             list(tag_numbers),
             list(edit_numbers),
             words,
-            np.array([*map(tag_numbers.__getitem__, tags)]),
-            np.array([*map(edit_numbers.__getitem__, edits)]),
+            tag_numbers.of(tags),
+            edit_numbers.of(edits),
             np.array([*map(self.rows.__getitem__, rows)], float),
             self.listed,
             self.auxiliaries,
@@ -96,7 +98,7 @@ class LemmaCounter:
 
 
 def _safe_edit(word: str, spelling: str, lemma: str) -> Edit:
-    """One that holds no part of an address or a number, and so never changes a text's digits."""
+    """A script that holds no part of an address or a number, and so never changes digits."""
     if spelling in (URL, EMAIL) or len(spelling) != len(word):
         return Edit()
     edit = edit_between(word, standard_characters(lemma) or word)

@@ -1,13 +1,13 @@
-"""Lemma counts in a form that kernels can search, and making an edit to a word."""
+"""Lemma counts in a form that kernels can search, and applying an edit script to a word."""
 
 from collections.abc import Sequence
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from tagger.lemmas.counts import LemmaCounts, LemmaTag
 from tagger.lemmas.edits import KEEP_CASE, LOWER_CASE, TITLE_CASE
+from tagger.model.counts import Numbering
 from tagger.model.vocabulary import word_keys
 from tagger.runtime.arrays import Chars, Flags, Floats, IntMatrix, Ints, offsets
 from tagger.runtime.hashing import SEED, Index, build_index, distinct, hash_span, mixed
@@ -22,13 +22,13 @@ HABITUAL_TYPO = 2  # A misspelling that is this common, such as "recieve", keeps
 
 
 class Replacements(NamedTuple):
-    """Of beginnings, or of endings. Those of one old text lie together, the commonest first."""
+    """Replacements of words' starts, or ends. Those of one old text adjoin, the commonest first."""
 
     olds: Index  # In lower case, and an ending backwards.
     bounds: Ints  # [old + 1]
     counts: Ints  # [replacement] How many words and tags take it.
-    old_lengths: Ints
-    new_bounds: Ints
+    old_lengths: Ints  # [replacement]
+    new_bounds: Ints  # [replacement + 1], into `new_chars`
     new_chars: Chars
 
 
@@ -44,29 +44,31 @@ class KnownLemmas(NamedTuple):
 
 class LemmaTables(NamedTuple):
     affixes: Affixes
-    seen: Index  # Words with tags, as `seen_keys` hashes them,
+    seen: Index  # Words with tags, hashed together,
     seen_edits: IntMatrix  # and the commonest edit of each: its case, start and end.
     lemmas: KnownLemmas  # How many words have each lemma; and, hashed with it, in each word class.
     has_dictionary: bool  # Then a lemma that is not known is probably no word.
 
 
 class Rows(NamedTuple):
-    """Those of the counts."""
+    """The rows of `LemmaCounts`, for kernels."""
 
     chars: Chars
     starts: Ints
     ends: Ints
     tags: IntMatrix  # [row, WORD_CLASS or DETAILS]
-    edits: IntMatrix
-    lemma_keys: Ints
+    edits: IntMatrix  # [row] Its case, start and end.
+    lemma_keys: Ints  # [row] The hash of its lemma.
 
 
 def tag_keys(tags: Sequence[LemmaTag]) -> IntMatrix:
+    """[tag, WORD_CLASS or DETAILS] The hash of its word class, and that of all of it."""
     classes, details = (Strings.of(names).keys() for names in zip(*tags, strict=True))
     return np.stack([classes, mixed(classes, details)], axis=1)
 
 
 def build_tables(counts: LemmaCounts) -> tuple[LemmaTables, Rows]:
+    """What the lemmatiser searches, and the rows that its weights are trained on."""
     uses = np.bincount(counts.row_edits, counts.regular(), len(counts.edits))
     starts, start_of = _replacements([edit[1:3] for edit in counts.edits], uses, 1)
     ends, end_of = _replacements([edit[3:5] for edit in counts.edits], uses, -1)
@@ -82,30 +84,35 @@ def build_tables(counts: LemmaCounts) -> tuple[LemmaTables, Rows]:
 
 
 def longest_growth(affixes: Affixes) -> int:
-    return sum(int(np.diff(own.new_bounds).max()) for own in affixes)
+    """The most characters that a script can add to a word."""
+    return sum(int(np.diff(side.new_bounds).max()) for side in affixes)
 
 
 def _replacements(
     pairs: list[tuple[str, ...]], uses: Floats, step: int
 ) -> tuple[Replacements, Ints]:
-    """Also which of them each pair of an old and a new text is."""
-    numbers = dict(zip(dict.fromkeys([("", ""), *pairs]), count()))
-    own = np.array([*map(numbers.__getitem__, pairs)])
-    totals = np.bincount(own, uses, len(numbers)).astype(np.int64)
+    """The table of these pairs of an old and a new text, and the number of each pair in it.
+
+    `uses` is [pair]. `step` is 1 for starts, and -1 for ends, which are read backwards.
+    """
+    numbers = Numbering[tuple[str, ...]]({("", ""): UNCHANGED})
+    pair_numbers = numbers.of(pairs)
+    totals = np.bincount(pair_numbers, uses, len(numbers)).astype(np.int64)
     totals[UNCHANGED] = totals.sum() + 1
     olds, news = zip(*numbers, strict=True)
     keys = word_keys([old[::step] for old in olds]).folded
-    firsts, groups = distinct(keys)
-    order = np.lexsort((-totals, groups))
+    firsts, old_numbers = distinct(keys)
+    order = np.lexsort((-totals, old_numbers))
     new = Strings.of([news[number] for number in order.tolist()])
     lengths = np.array([*map(len, olds)])[order]
-    by_old = build_index(keys[firsts]), offsets(np.bincount(groups))
+    by_old = build_index(keys[firsts]), offsets(np.bincount(old_numbers))
     table = Replacements(*by_old, totals[order], lengths, offsets(new.lengths), new.chars)
-    return table, np.argsort(order)[own]
+    return table, np.argsort(order)[pair_numbers]
 
 
 def _seen(counts: LemmaCounts, rows: Rows, exact: Ints, folded: Ints) -> tuple[Index, IntMatrix]:
-    # An edit that keeps the case of one spelling must give that case to the others.
+    """The commonest script of each word: as spelt or in any case, with its tag or word class."""
+    # A script that keeps the case of one spelling must give that case to the others.
     kept = [
         LOWER_CASE if w.islower() else TITLE_CASE if w.istitle() else KEEP_CASE
         for w in counts.words
@@ -115,7 +122,7 @@ def _seen(counts: LemmaCounts, rows: Rows, exact: Ints, folded: Ints) -> tuple[I
     spellings = exact, mixed(folded, ANY_CASE)
     keys = np.concatenate([mixed(word, tag) for tag in rows.tags.T for word in spellings])
     edits = np.concatenate([rows.edits, for_any_case] * 2)
-    trusted = np.tile(~_slips(counts, folded, rows.lemma_keys), 4)
+    trusted = np.tile(~_rare_typos(counts, folded, rows.lemma_keys), 4)
     keys, edits, weights = keys[trusted], edits[trusted], np.tile(counts.counts, 4)[trusted]
     firsts, choices = distinct(mixed(mixed(mixed(keys, edits[:, 0]), edits[:, 1]), edits[:, 2]))
     ranked = firsts[np.argsort(-np.bincount(choices, weights), kind="stable")]
@@ -123,8 +130,8 @@ def _seen(counts: LemmaCounts, rows: Rows, exact: Ints, folded: Ints) -> tuple[I
     return build_index(keys[best]), edits[best]
 
 
-def _slips(counts: LemmaCounts, words: Ints, lemmas: Ints) -> Flags:
-    """[row] A typo that was made only once. What its writer meant says nothing of the word."""
+def _rare_typos(counts: LemmaCounts, words: Ints, lemmas: Ints) -> Flags:
+    """[row] Whether it is a one-off typo. What its writer meant says nothing of the word."""
     _, pairs = distinct(mixed(words, lemmas))
     return counts.typos() & (np.bincount(pairs, counts.counts)[pairs] < HABITUAL_TYPO)
 
@@ -133,28 +140,27 @@ def _known_lemmas(counts: LemmaCounts, rows: Rows, folded: Ints) -> KnownLemmas:
     lemmas, classes = rows.lemma_keys, rows.tags[:, WORD_CLASS]
     types, _ = distinct(mixed(mixed(folded, lemmas), classes))
     keys = [lemmas[types], mixed(lemmas, classes)[types]]
-    for word_class, listed in counts.listed.items():
-        own = Strings.of(listed).keys()
-        keys += [own, mixed(own, tag_keys([(word_class, "")])[0, WORD_CLASS])]
+    for word_class, dictionary in counts.listed.items():
+        hashes = Strings.of(dictionary).keys()
+        keys += [hashes, mixed(hashes, tag_keys([(word_class, "")])[0, WORD_CLASS])]
     firsts, inverse = distinct(every := np.concatenate(keys))
     return KnownLemmas(build_index(every[firsts]), np.bincount(inverse))
 
 
 @kernel
-def _hash_lemmas(affixes: Affixes, rows: Rows, room: Chars) -> None:
+def _hash_lemmas(affixes: Affixes, rows: Rows, lemma: Chars) -> None:
     for row, edit in enumerate(rows.edits):
         word = rows.chars[rows.starts[row] : rows.ends[row]]
-        size = make_edit(affixes, word, edit[0], edit[1], edit[2], room)
-        rows.lemma_keys[row] = hash_span(SEED, room, 0, size)
+        size = make_edit(affixes, word, edit[0], edit[1], edit[2], lemma)
+        rows.lemma_keys[row] = hash_span(SEED, lemma, 0, size)
 
 
 @helper
 def make_edit(affixes: Affixes, word: Chars, case: int, start: int, end: int, out: Chars) -> int:
     """Write the lemma to `out`, and return its length."""
     size = _append(affixes.starts, start, out, 0)
-    for place in range(
-        affixes.starts.old_lengths[start], len(word) - affixes.ends.old_lengths[end]
-    ):
+    first, last = affixes.starts.old_lengths[start], len(word) - affixes.ends.old_lengths[end]
+    for place in range(first, last):
         char = word[place] if case == KEEP_CASE else lower_case(word[place])
         out[size] = upper_case(char) if case == TITLE_CASE and not place else char
         size += 1

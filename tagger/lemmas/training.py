@@ -1,66 +1,73 @@
-"""Training the weights that choose an unseen word's edit, on the rare words of a corpus."""
+"""Training the weights that choose an unseen word's edit script, on the rare words of a corpus.
 
-import math
+The classes of an example are its word's choices. Several of them may give the right lemma, and
+training raises their total probability, so it need not be told which script is the true one.
+"""
 
 import numpy as np
 
-from tagger.lemmas.choices import Choices, HeldOut, list_choices, new_choices
+from tagger.lemmas.choices import MOST_CHOICES, Choices, HeldOut, list_choices, new_choices
 from tagger.lemmas.counts import LemmaCounts
 from tagger.lemmas.edits import LONGEST_WORD
 from tagger.lemmas.tables import LemmaTables, Rows, build_tables, longest_growth
+from tagger.model.log_linear import (
+    MOST_STEPS,
+    Descent,
+    find_errors,
+    new_descent,
+    shuffled_epochs,
+    update,
+)
 from tagger.runtime.arrays import Array, Float32s, Ints
-from tagger.runtime.kernels import helper, kernel
+from tagger.runtime.kernels import kernel
 
 RARE_COUNT = 20
-EPOCHS, LEAST_STEPS, MOST_STEPS = 5, 30_000, 400_000
+EPOCHS, MOST_EPOCHS = 5, 20
 LEARNING_RATE = 0.3
-WEIGHTS_A_WORD, FEWEST_BITS, MOST_BITS = 24, 16, 21
+WEIGHTS_PER_EXAMPLE, FEWEST_BITS, MOST_BITS = 24, 16, 21  # For the size of the hashed table.
 NEGLIGIBLE_ERROR = 1e-3
+STEPS_PER_UNIT = 32  # Finer weights would only compress worse.
 
 
 def train_weights(counts: LemmaCounts) -> Array:
-    """In 16 bits, as the model file has them."""
+    """The hashed table of weights, in 16 bits as the model file has it."""
     (tables, rows), random = build_tables(counts), np.random.default_rng(0)
     lengths = rows.ends - rows.starts
     is_rare = counts.regular() & (counts.counts <= RARE_COUNT)
     examples = np.flatnonzero(is_rare & (lengths > 0) & (lengths <= LONGEST_WORD))
-    bits = min(max((WEIGHTS_A_WORD * len(examples)).bit_length(), FEWEST_BITS), MOST_BITS)
-    epochs = min(max(EPOCHS, LEAST_STEPS // max(len(examples), 1)), 20)
-    order = np.concatenate([random.permutation(examples) for _ in range(epochs)])[:MOST_STEPS]
-    weights, squares = np.zeros(2**bits, np.float32), np.full(2**bits, 0.1, np.float32)
-    _descend(tables, rows, order, weights, squares, new_choices(longest_growth(tables.affixes)))
-    return np.asarray(np.rint(weights * 32) / 32, np.float16)  # Finer steps would only pack worse.
+    bits = min(max((WEIGHTS_PER_EXAMPLE * len(examples)).bit_length(), FEWEST_BITS), MOST_BITS)
+    order = examples[shuffled_epochs(len(examples), EPOCHS, MOST_EPOCHS, random)[:MOST_STEPS]]
+    descent = new_descent(np.zeros(2**bits), 1, LEARNING_RATE)
+    choices = new_choices(longest_growth(tables.affixes))
+    weights, ones = descent.weights.ravel(), np.ones(MOST_CHOICES, np.float32)
+    _descend(descent, weights, tables, rows, order, choices, ones, np.empty(MOST_CHOICES, np.int64))
+    return np.asarray(np.rint(weights * STEPS_PER_UNIT) / STEPS_PER_UNIT, np.float16)
 
 
 @kernel
 def _descend(
+    descent: Descent,
+    weights: Float32s,
     tables: LemmaTables,
     rows: Rows,
     order: Ints,
-    weights: Float32s,
-    squares: Float32s,
-    room: Choices,
+    choices: Choices,
+    ones: Float32s,
+    right: Ints,
 ) -> None:
-    """AdaGrad on the probability of all the choices that give the right lemma."""
+    """Take a step for each row of `order`. `weights` is a flat view of those of `descent`."""
     for step, row in enumerate(order):
-        word, right = rows.chars[rows.starts[row] : rows.ends[row]], rows.lemma_keys[row]
-        held_out = HeldOut(rows.edits[row, 1], rows.edits[row, 2], right)
-        count = list_choices(tables, weights, word, rows.tags[row], held_out, room)
-        total, right_total = 0.0, 0.0
+        word, lemma = rows.chars[rows.starts[row] : rows.ends[row]], rows.lemma_keys[row]
+        held_out = HeldOut(rows.edits[row, 1], rows.edits[row, 2], lemma)
+        count, found = list_choices(tables, weights, word, rows.tags[row], held_out, choices), 0
         for choice in range(count):
-            total += math.exp(room.scores[choice])
-            right_total += math.exp(room.scores[choice]) * (room.lemma_keys[choice] == right)
-        for choice in range(count if right_total else 0):
-            share = (room.lemma_keys[choice] == right) / right_total
-            error = math.exp(room.scores[choice]) * (1 / total - share)
-            if abs(error) > NEGLIGIBLE_ERROR:
-                rate = LEARNING_RATE * (1 - step / len(order))
-                _step(weights, squares, room.end_features[room.edits[choice, 2]], error, rate)
-                _step(weights, squares, room.features[choice], error, rate)
-
-
-@helper
-def _step(weights: Float32s, squares: Float32s, features: Array, error: float, rate: float) -> None:
-    for feature in features:
-        squares[feature] += error * error
-        weights[feature] -= rate * error / math.sqrt(squares[feature])
+            right[found] = choice
+            found += choices.lemma_keys[choice] == lemma
+        if not found:
+            continue
+        find_errors(choices.scores[:count], right[:found], 0)
+        for choice in range(count):
+            error, end = choices.scores[choice : choice + 1], choices.edits[choice, 2]
+            if abs(error[0]) > NEGLIGIBLE_ERROR:
+                update(descent, choices.end_features[end], ones, error, 1.0, step / len(order))
+                update(descent, choices.features[choice], ones, error, 1.0, step / len(order))

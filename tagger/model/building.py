@@ -11,15 +11,15 @@ from tagger.model.candidates import (
     new_scratch,
 )
 from tagger.model.counts import Counts
-from tagger.model.estimation import estimate_contexts, state_counts
-from tagger.model.guesser_training import train_guesser
+from tagger.model.guesser import train_guesser
 from tagger.model.settings import Settings
+from tagger.model.smoothing import estimate_contexts, state_counts
 from tagger.model.states import AUXILIARIES, KEEPS, SETS, VERB_TAGS, effect_of, state_of
 from tagger.model.tables import Tables
 from tagger.model.tag_features import tag_set
 from tagger.model.vocabulary import Vocabulary, WordKeys, word_keys
 from tagger.runtime.arrays import Chars, Flags, Ints, offsets, owners, sum_by_index
-from tagger.runtime.hashing import build_index
+from tagger.runtime.hashing import build_index, distinct
 from tagger.runtime.kernels import kernel
 from tagger.runtime.named_tuples import for_kernels
 from tagger.text.strings import Strings
@@ -28,18 +28,27 @@ from tagger.text.strings import Strings
 ENTRIES_PER_GUESS_WEIGHT = 100
 
 
-def build_tables(counts: Counts, settings: Settings) -> Tables:
+def build_tables(counts: Counts, settings: Settings, earlier: WordModel | None = None) -> Tables:
+    """All that decoding needs. The same counts and settings always give the same tables.
+
+    Training the guesser takes most of the time. An `earlier` model of the same sentences, with
+    its tags in the same order, saves that by lending its guesser.
+    """
     keys, words, tag_count = word_keys(counts.words), Strings.of(counts.words), len(counts.tags)
     vocabulary = _vocabulary(counts, keys)
     variant_sets = np.append(owners(vocabulary.variant_bounds), -1)[counts.entry_words]
-    _, firsts, alike = np.unique(variant_sets * (tag_count + 1) + counts.entry_tags, True, True)
+    firsts, alike = distinct(variant_sets * (tag_count + 1) + counts.entry_tags)
     states = state_of(counts.entry_tags, np.append(keys.capitalised, 0)[counts.entry_words])
-    tags = for_kernels(tag_set(counts.tags, counts.given, np.bincount(counts.entry_tags)[:-1]))
+    if earlier:
+        tags, guesser = earlier.tags, earlier.guesser
+    else:
+        tags = for_kernels(tag_set(counts.tags, counts.given, np.bincount(counts.entry_tags)[:-1]))
+        guesser = train_guesser(counts, vocabulary, tags, words)
     model = for_kernels(
         WordModel(
             vocabulary,
             tags,
-            train_guesser(counts, vocabulary, tags, words),
+            guesser,
             state_counts(counts, states),
             *_effects(counts),
             min(settings.guess_weight, len(states) / ENTRIES_PER_GUESS_WEIGHT),
@@ -66,30 +75,29 @@ def _vocabulary(counts: Counts, keys: WordKeys) -> Vocabulary:
 
 
 def _effects(counts: Counts) -> tuple[Ints, Ints]:
-    """On the bit of memory, of each tag and of each entry."""
+    """What each tag, and each entry, does to the bit of memory."""
     if counts.given or not counts.windows.waiting.any():  # It would only widen the lattice.
         return np.full(len(counts.tags), KEEPS), np.full(len(counts.entry_tags), KEEPS)
     # An auxiliary sets the bit if it did so when it was counted, whichever release counted it.
     windows, size = counts.windows, len(counts.entry_tags)
     sets = sum_by_index(windows.previous, windows.counts * (2 * windows.waiting - 1.0), size) > 0
-    is_listed = np.array([*(word.lower() in AUXILIARIES for word in counts.words), False])
+    is_auxiliary = np.array([*(word.lower() in AUXILIARIES for word in counts.words), False])
     is_verb = np.array([*(not VERB_TAGS.isdisjoint(tag) for tag in counts.tags), False])
     by_tag = np.array([*(effect_of("", tag) for tag in counts.tags), KEEPS])
-    sets &= is_listed[counts.entry_words] & is_verb[counts.entry_tags]
+    sets &= is_auxiliary[counts.entry_words] & is_verb[counts.entry_tags]
     return by_tag[:-1], np.where(sets, SETS, by_tag[counts.entry_tags])
 
 
 def _known_candidates(model: WordModel, counts: Counts, words: Strings) -> tuple[Ints, Candidates]:
-    coarse_tag_count = len(model.tags.coarse_bounds) - 1
+    """The bounds [word + 1] and the candidates of each word, in each coarse tag that it had."""
     coarse_tags = owners(model.tags.coarse_bounds)[counts.entry_tags[1:]]
-    own, coarse_tags = np.divmod(
-        np.unique(counts.entry_words[1:] * coarse_tag_count + coarse_tags), coarse_tag_count
-    )
-    candidates = np.empty(len(own) * model.pruning.most_tags + 1, CANDIDATE)
-    widths, spelt = np.empty(len(own), np.int64), (words.chars, words.starts, words.ends)
-    free = np.zeros(0, bool)
-    _add_all(model, new_scratch(model), *spelt, own, coarse_tags, free, candidates, widths)
-    return offsets(sum_by_index(own, widths).astype(np.int64)), candidates[: widths.sum()]
+    firsts, _ = distinct(counts.entry_words[1:] * len(model.tags.coarse_bounds) + coarse_tags)
+    numbers, coarse_tags = counts.entry_words[1:][firsts], coarse_tags[firsts]
+    candidates = np.empty(len(numbers) * model.pruning.most_tags + 1, CANDIDATE)
+    widths, spelt = np.empty(len(numbers), np.int64), (words.chars, words.starts, words.ends)
+    any_tag = np.zeros(0, bool)
+    _add_all(model, new_scratch(model), *spelt, numbers, coarse_tags, any_tag, candidates, widths)
+    return offsets(sum_by_index(numbers, widths).astype(np.int64)), candidates[: widths.sum()]
 
 
 @kernel
@@ -101,12 +109,14 @@ def _add_all(
     ends: Ints,
     words: Ints,
     coarse_tags: Ints,
-    free: Flags,
+    allowed: Flags,
     candidates: Candidates,
     widths: Ints,
 ) -> None:
     size = 0
     for row, word in enumerate(words):
-        own, column = chars[starts[word] : ends[word]], candidates[size:]
-        widths[row] = add_candidates(model, scratch, own, word, coarse_tags[row], free, column)
+        spelling, column = chars[starts[word] : ends[word]], candidates[size:]
+        widths[row] = add_candidates(
+            model, scratch, spelling, word, coarse_tags[row], allowed, column
+        )
         size += widths[row]

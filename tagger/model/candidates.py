@@ -1,11 +1,12 @@
-"""The states that a word may be in, each with its plain emission, P(word | state)."""
+"""The states that a word may be in, each with P(word | state) regardless of context."""
 
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from tagger.model.features import Features, describe, new_features
-from tagger.model.guesser import Guesser, guess, largest
+from tagger.model.guesser import Guesser, guess
+from tagger.model.log_linear import largest
 from tagger.model.settings import Pruning
 from tagger.model.states import state_of
 from tagger.model.tag_features import TagSet
@@ -25,8 +26,8 @@ CANDIDATE = np.dtype(
     [("state", "<u2"), ("effect", "<u2"), ("word_tag", "<u4"), ("emission", "<f4")]
 )
 Candidates = Annotated[Array, CANDIDATE]
-UNSEEN_COUNT = 0.5  # How often a word never seen is taken to have occurred.
-UNSEEN_PRUNING = 3.0  # An unseen word has many faint tags, and they seldom win.
+UNSEEN_COUNT = 0.5  # An unseen word is taken to have occurred this often.
+UNSEEN_PRUNING = 3.0  # An unseen word has many unlikely tags, and they seldom win.
 IMPOSED_SHARE = 1e-6  # For a tag that a user imposes on a closed word.
 REALLY_SEEN = 1.0  # A smaller count may be a slip of the model that labelled the text.
 
@@ -35,16 +36,18 @@ class WordModel(NamedTuple):
     vocabulary: Vocabulary
     tags: TagSet
     guesser: Guesser
-    state_counts: Float32s
-    tag_effects: Bytes  # On the bit of memory: that of each tag,
-    word_tag_effects: Bytes  # unless it is with a word that it was seen with.
-    guess_weight: float
+    state_counts: Float32s  # [state]
+    tag_effects: Bytes  # [tag] What it does to the bit of memory, with a word new to it.
+    word_tag_effects: Bytes  # [entry] The same, with a word that it was seen with.
+    guess_weight: float  # The guesser counts for as much as this many tokens of a word.
     pruning: Pruning
 
 
 class Scratch(NamedTuple):
+    """Working space for one word at a time."""
+
     features: Features
-    scores: Float32s  # [part]
+    scores: Float32s  # [tag feature]
     probabilities: Float32s  # [tag]
 
 
@@ -59,7 +62,8 @@ def weigh_tags(
 ) -> float:
     """Leave P(tag | word) in the scratch for the tags of a coarse tag, and return the word's count.
 
-    It is the word's own counts, with the guesser's opinion added as a few more tokens.
+    The word's tag counts are smoothed with the guesser's distribution as a Dirichlet prior.
+    `chars` is the word's spelling, and `word` its number in the vocabulary, or MISSING.
     """
     vocabulary, tags, probabilities = model.vocabulary, model.tags, scratch.probabilities
     first, last = tags.coarse_bounds[coarse_tag], tags.coarse_bounds[coarse_tag + 1]
@@ -94,7 +98,12 @@ def add_candidates(
 ) -> int:
     """Put a word's candidates in `column`, likeliest first, and return how many there are.
 
-    `allowed` marks the tags to choose from, or is empty for all of the coarse tag.
+    Args:
+        chars: The word's look-up spelling.
+        word: Its number in the vocabulary, or MISSING.
+        coarse_tag: Only the tags of this one are candidates.
+        allowed: [tag] Those to choose from, or empty for all.
+        column: It has room for one more than `model.pruning.most_tags`.
     """
     count = weigh_tags(model, scratch, chars, word, coarse_tag)
     size = _choose_tags(model, scratch.probabilities, word, coarse_tag, allowed, column)

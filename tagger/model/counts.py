@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count as count_from
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,14 +12,27 @@ from tagger.errors import InputError
 from tagger.model.states import CLEARS, Tag, effect_of, waiting_along
 from tagger.model.vocabulary import word_keys
 from tagger.runtime.arrays import Flags, Floats, Ints, sum_by_index, sum_by_key
+from tagger.runtime.hashing import distinct
 
 BOUNDARY = 0  # The entry that stands before and after each sentence.
-ENTRY_BITS, TAG_BITS = 24, 14  # So that a window fits in one 63-bit number.
+ENTRY_BITS, TAG_BITS = 24, 14  # With these, a window fits in one 63-bit number.
+TAG_MASK = 2**TAG_BITS - 1
 UNMERGED_WINDOWS = 1_000_000
 
 
+class Numbering[Item](dict[Item, int]):
+    """It numbers each item from 0, in the order in which they are first looked up."""
+
+    def __missing__(self, item: Item) -> int:
+        self[item] = number = len(self)
+        return number
+
+    def of(self, items: Iterable[Item]) -> Ints:
+        return np.fromiter(map(self.__getitem__, items), np.int64)
+
+
 class Windows(NamedTuple):
-    """Each distinct pair of adjacent entries, with the tag before them."""
+    """What training counts: each distinct pair of adjacent entries, with the tag before them."""
 
     previous: Ints
     current: Ints
@@ -33,19 +46,18 @@ class Windows(NamedTuple):
 
     @classmethod
     def of_keys(cls, keys: Ints, counts: Floats) -> Windows:
-        pairs, tags = np.divmod(keys >> 1, 2**TAG_BITS)
-        return cls(*np.divmod(pairs, 2**ENTRY_BITS), tags, keys & 1, counts)
+        pairs, tags = keys >> (TAG_BITS + 1), keys >> 1 & TAG_MASK
+        return cls(pairs >> ENTRY_BITS, pairs & (2**ENTRY_BITS - 1), tags, keys & 1, counts)
 
-    def renumbered(self, entries: Ints, tags: Ints) -> Windows:
-        """Windows that become alike are added up."""
-        previous, current, earlier_tags, waiting, counts = self
-        own = Windows(entries[previous], entries[current], tags[earlier_tags], waiting, counts)
-        return Windows.of_keys(*sum_by_key(own.keys(), counts))
+    def renumbered_keys(self, entries: Ints, tags: Ints) -> Ints:
+        """With these new numbers for the entries and the tags. Some keys may become equal."""
+        previous, current, earlier_tags, *rest = self
+        return Windows(entries[previous], entries[current], tags[earlier_tags], *rest).keys()
 
 
 @dataclass(frozen=True)
 class Counts:
-    """An *entry* is a word with a tag. Entries are in order of word, and words by set of spelling variants.
+    """An *entry* is a word with a tag. Entries are in order of word, and spelling variants adjoin.
 
     The boundary entry has the word `len(words)` and the tag `len(tags)`.
     """
@@ -70,11 +82,10 @@ class TagCounter:
     def __init__(self, given: int = 0) -> None:
         self.given = given
         self.closed: set[str] = set()
-        self._entries: dict[tuple[str, Tag], int] = {("", ()): BOUNDARY}
-        self._tags: dict[Tag, int] = {(): 0}
-        self._entry_tags, self._effects = [0], [CLEARS]
-        self._windows: list[tuple[Ints, Floats]] = []
-        self._extra: list[tuple[Ints, Floats]] = []
+        self._words, self._tags = Numbering({"": 0}), Numbering[Tag]({(): 0})
+        self._entries = Numbering({0: BOUNDARY})  # By their keys, `word << TAG_BITS | tag`.
+        self._windows: list[tuple[Ints, Floats]] = []  # Keys and counts.
+        self._extra: list[tuple[Ints, Floats]] = []  # Entries and counts.
 
     def __bool__(self) -> bool:
         return bool(self._windows)
@@ -89,110 +100,117 @@ class TagCounter:
         self, counts: Counts, weight: float = 1.0, tags: Sequence[Tag] | None = None
     ) -> None:
         """Add other counts, with their tags renamed to `tags` if those are given."""
-        tags = counts.tags if tags is None else tags
-        words = [counts.words[word] for word in counts.entry_words[1:].tolist()]
-        entries = self.entries(words, [tags[tag] for tag in counts.entry_tags[1:].tolist()])
-        numbers = np.array([*map(self._tag_number, tags), 0])
-        windows = counts.windows.renumbered(np.append(BOUNDARY, entries), numbers)
-        self._windows.append((windows.keys(), weight * windows.counts))
-        self.add_extra(entries, weight * counts.extra[1:])
-        self.closed.update(counts.words[word] for word in np.flatnonzero(counts.closed).tolist())
+        tag_numbers = self._tag_numbers([*(counts.tags if tags is None else tags), ()])
+        word_numbers = self._words.of([*counts.words, ""])
+        entries = self._numbered(word_numbers[counts.entry_words], tag_numbers[counts.entry_tags])
+        keys = counts.windows.renumbered_keys(entries, tag_numbers)
+        self._windows.append((keys, weight * counts.windows.counts))
+        self.add_extra(entries[1:], weight * counts.extra[1:])
+        self.closed.update(compress(counts.words, counts.closed))
 
     def entries(self, words: Iterable[str], tags: Iterable[Tag]) -> Ints:
         """The number of each pair of a look-up spelling and a tag."""
-        pairs = list(zip(words, tags, strict=True))
-        new = [pair for pair in dict.fromkeys(pairs) if pair not in self._entries]
-        self._entry_tags += [self._tag_number(tag) for _, tag in new]
-        self._effects += [effect_of(*pair) for pair in new]
-        self._entries.update(zip(new, count_from(len(self._entries))))
-        if len(self._entries) > 2**ENTRY_BITS:
-            raise InputError(f"more than {2**ENTRY_BITS:,} different pairs of word and tag")
-        return np.fromiter(map(self._entries.__getitem__, pairs), np.int64, len(pairs))
+        return self._numbered(self._words.of(words), self._tag_numbers(tags))
 
     def add_sentences(self, entries: Ints, bounds: Ints, weight: float = 1.0) -> None:
-        """Count sentences, none of them empty."""
+        """Count the sentences `entries[bounds[i]:bounds[i + 1]]`, none of which is empty."""
+        (entry_words, entry_tags), words, tags = self._columns(), [*self._words], [*self._tags]
+        used, effects = np.flatnonzero(np.bincount(entries)), np.full(len(entry_tags), CLEARS)
+        pairs = zip(entry_words[used].tolist(), entry_tags[used].tolist(), strict=True)
+        effects[used] = [effect_of(words[word], tags[tag]) for word, tag in pairs]
         padded = np.concatenate([[BOUNDARY], np.insert(entries, bounds, BOUNDARY)])
         previous = padded[1:-1]
-        earlier = np.where(previous == BOUNDARY, 0, np.array(self._entry_tags)[padded[:-2]])
-        waiting = waiting_along(np.array(self._effects)[previous])
-        windows = Windows(previous, padded[2:], earlier, waiting, np.zeros(0))
+        earlier = np.where(previous == BOUNDARY, 0, entry_tags[padded[:-2]])
+        windows = Windows(
+            previous, padded[2:], earlier, waiting_along(effects[previous]), np.zeros(0)
+        )
         keys, counts = np.unique(windows.keys(), return_counts=True)
         self._windows.append((keys, counts * float(weight)))
         sizes = [len(keys) for keys, _ in self._windows]
         if sum(sizes) > 2 * sizes[0] + UNMERGED_WINDOWS:
-            self._merge()
+            self._windows = [sum_by_key(*self._all_windows())]
 
     def add_extra(self, entries: Ints, counts: Floats) -> None:
         """Count entries with no context."""
         self._extra.append((entries, counts))
 
     def close_words(self, tag_counts: Mapping[str, Mapping[Tag, float]]) -> None:
-        """Hold each word to the tags that it was counted with and these, which get these counts."""
+        """Add these counts with no context, and hold each word to the tags that it then has."""
         rows = [(word, *pair) for word, tags in tag_counts.items() for pair in tags.items()]
         entries = self.entries([row[0] for row in rows], [row[1] for row in rows])
         self.add_extra(entries, np.array([row[2] for row in rows]))
         self.closed.update(tag_counts)
 
-    def counts(self) -> Counts:
-        """They do not depend on the order in which things were counted."""
+    def counts(self, tags: list[Tag] | None = None) -> Counts:
+        """The result does not depend on the order in which things were counted.
+
+        `tags` is an order for all the tags that were counted, in place of the usual one.
+        """
         if not self._windows:
             raise InputError("there are no tagged sentences to learn from")
-        windows = Windows.of_keys(*self._merge())
-        extra = np.zeros(len(self._entries))
+        windows, extra = Windows.of_keys(*self._all_windows()), np.zeros(len(self._entries))
         for entries, amounts in self._extra:
             np.add.at(extra, entries, amounts)
         totals = sum_by_index(windows.current, windows.counts, len(extra)) + extra
-        kept = 1 + np.flatnonzero(totals[1:])
-        tags, tag_numbers = self._ordered_tags(totals)
-        pairs = list(self._entries)
-        words, entry_words = _ordered_words([pairs[own][0] for own in kept.tolist()], totals[kept])
-        entry_tags = tag_numbers[self._entry_tags]
-        by_word = np.lexsort((entry_tags[kept], entry_words))
-        order, numbers = np.append(BOUNDARY, kept[by_word]), np.zeros(len(extra), np.int64)
-        numbers[order] = np.arange(len(order))
+        (entry_words, entry_tags), kept = self._columns(), 1 + np.flatnonzero(totals[1:])
+        tags = tags or self._ordered_tags(sum_by_index(entry_tags, totals, len(self._tags)))
+        words = self._ordered_words(sum_by_index(entry_words[kept], totals[kept], len(self._words)))
+        tag_numbers = _places(self._tags.of(tags), len(self._tags))
+        entry_words = _places(self._words.of(words), len(self._words))[entry_words]
+        entry_tags, entry_words[BOUNDARY] = tag_numbers[entry_tags], len(words)
+        order = np.append(BOUNDARY, kept[np.lexsort((entry_tags[kept], entry_words[kept]))])
+        keys = windows.renumbered_keys(_places(order, len(extra)), tag_numbers)
         return Counts(
             words,
             tags,
             self.given,
-            np.append(len(words), entry_words[by_word]),
+            entry_words[order],
             entry_tags[order],
-            windows.renumbered(numbers, tag_numbers),
+            Windows.of_keys(*sum_by_key(keys, windows.counts)),
             extra[order],
-            np.array([word in self.closed for word in words]),
+            np.fromiter(map(self.closed.__contains__, words), bool),
         )
 
-    def _ordered_tags(self, totals: Floats) -> tuple[list[Tag], Ints]:
-        """The commonest of a coarse tag first, so that the cells that are read most lie together."""
-        uses = sum_by_index(np.array(self._entry_tags), totals, len(self._tags)).tolist()
-        tags = sorted(
-            (tag for tag, number in self._tags.items() if tag and uses[number]),
-            key=lambda tag: (tag[: self.given], -uses[self._tags[tag]], tag),
-        )
-        numbers = dict(zip([*tags, ()], count_from()))
-        return tags, np.array([numbers.get(tag, len(tags)) for tag in self._tags])
+    def _ordered_tags(self, uses: Floats) -> list[Tag]:
+        """A coarse tag's commonest come first, so that the cells that are read most adjoin."""
+        used = [tag for tag, number in self._tags.items() if tag and uses[number]]
+        return sorted(used, key=lambda tag: (tag[: self.given], -uses[self._tags[tag]], tag))
 
-    def _tag_number(self, tag: Tag) -> int:
-        number = self._tags.setdefault(tag, len(self._tags))
-        if number > limits.TAGS:
+    def _ordered_words(self, uses: Floats) -> list[str]:
+        """Spelling variants lie side by side, and the most frequent come first."""
+        words = sorted(compress(self._words, uses))
+        frequencies, (_, variants) = uses[self._words.of(words)], distinct(word_keys(words).folded)
+        order = np.lexsort((-frequencies, variants, -np.bincount(variants, frequencies)[variants]))
+        return [words[word] for word in order.tolist()]
+
+    def _tag_numbers(self, tags: Iterable[Tag]) -> Ints:
+        numbers = self._tags.of(tags)
+        if len(self._tags) > limits.TAGS + 1:
+            example = " ".join([*self._tags][limits.TAGS + 1])
             raise InputError(
-                f"more than {limits.TAGS:,} different tags, such as {' '.join(tag)!r}; "
+                f"more than {limits.TAGS:,} different tags, such as {example!r}; "
                 "are the words and tags the right way round?"
             )
-        return number
+        return numbers
 
-    def _merge(self) -> tuple[Ints, Floats]:
-        self._windows = [sum_by_key(*map(np.concatenate, zip(*self._windows, strict=True)))]
-        return self._windows[0]
+    def _numbered(self, words: Ints, tags: Ints) -> Ints:
+        entries = self._entries.of((words << TAG_BITS | tags).tolist())
+        if len(self._entries) > 2**ENTRY_BITS:
+            raise InputError(f"more than {2**ENTRY_BITS:,} different pairs of word and tag")
+        return entries
+
+    def _columns(self) -> tuple[Ints, Ints]:
+        """The word and the tag of each entry."""
+        keys = np.fromiter(self._entries, np.int64)
+        return keys >> TAG_BITS, keys & TAG_MASK
+
+    def _all_windows(self) -> tuple[Ints, Floats]:
+        keys, counts = zip(*self._windows, strict=True)
+        return np.concatenate(keys), np.concatenate(counts)
 
 
-def _ordered_words(entry_words: Sequence[str], totals: Floats) -> tuple[list[str], Ints]:
-    """The distinct words, frequent sets of spelling variants first, and the number of each entry's word."""
-    words = sorted(set(entry_words))
-    numbers = dict(zip(words, count_from()))
-    owners = np.array([numbers[word] for word in entry_words])
-    frequencies = np.bincount(owners, totals)
-    _, firsts, variant_sets = np.unique(word_keys(words).folded, True, True)
-    order = np.lexsort(
-        (-frequencies, firsts[variant_sets], -np.bincount(variant_sets, frequencies)[variant_sets])
-    )
-    return [words[word] for word in order.tolist()], np.argsort(order)[owners]
+def _places(order: Ints, size: int) -> Ints:
+    """Where each number below `size` is in `order`, or `len(order)` if it is not there."""
+    places = np.full(size, len(order))
+    places[order] = np.arange(len(order))
+    return places

@@ -1,7 +1,7 @@
-"""What the guesser sees of a word. Training and tagging both come here.
+"""The features by which the guesser knows a word, both in training and in tagging.
 
-A feature is a hash and a value. Those of the spelling have the value 1. The others pass on the
-tags of the word's known relatives: its other tokens and cases, its stem, its last part.
+A feature is a hash and a value. Those of the spelling have the value 1. The others pass on the tag
+counts of the word itself and of related words: its other cases, its stem, the parts of a compound.
 """
 
 from typing import Annotated, NamedTuple
@@ -17,28 +17,28 @@ from tagger.text.characters import SPACE, SYMBOL, kind_of, lower_case
 
 MOST_FEATURES = 128
 LONGEST_SUFFIX, LONGEST_PREFIX = 5, 3
-LONGEST_ENDING = 3  # Removed to find a stem.
+LONGEST_ENDING = 3  # So many letters are removed to find a stem.
 SHORTEST_STEM = 3
-LONGEST_WORD = 40  # Relatives are not sought for longer ones.
-FAINTEST_TAG = 0.04  # A relative's rarer tags are not worth their time.
-LONGEST_HEAD, SHORTEST_HEAD = 12, 4  # The last part of a compound written as one word.
+LONGEST_WORD = 40  # Related words are not sought for longer ones.
+LEAST_VALUE = 0.04  # A related word's rarer tags are not worth their time.
+LONGEST_HEAD, SHORTEST_HEAD = 12, 4  # Of the last part of a compound with no hyphen.
 
 (
     BIAS, SUFFIX, CASED_SUFFIX, PREFIX, SHAPE, LENGTH, HAS,
-    OWN, CASES, STEM, FAR_STEM, LONGER, LAST_PART, FIRST_PART, HEAD,
+    ITSELF, CASES, STEM, FAR_STEM, LONGER, LAST_PART, FIRST_PART, HEAD,
 ) = range(1, 16)  # fmt: skip
 HYPHEN = ord("-")
-# [ending, letter] The language's commonest, padded with zeros.
+# [ending, letter] The language's commonest endings, padded with zeros.
 Endings = Annotated[Array, np.uint32, 2]
 
 
 class Features(NamedTuple):
-    """Room for one word's features. `size[0]` of them are in use."""
+    """The features of one word are the first `size[0]` keys and values."""
 
     keys: Ints
     values: Float32s
     size: Ints
-    stems: Ints  # The hash of each beginning of the word, in lower case.
+    stems: Ints  # [length] The hash of each prefix of the word, in lower case.
 
 
 def new_features() -> Features:
@@ -59,8 +59,8 @@ def describe(
 ) -> None:
     """Fill in the features of `chars`, which is `word` of the vocabulary, or MISSING.
 
-    `held_out` is the entry of its tag counts that is being trained on, or MISSING. Leaving one such
-    token out is what teaches the guesser how rare words change tag.
+    `held_out` is the entry that is being trained on, or MISSING. One of its tokens is left out of
+    the word's tag counts, which teaches the guesser how rare words change tag.
     """
     features.size[0] = 0
     last_break, first_break = _describe_spelling(features, chars)
@@ -69,16 +69,16 @@ def describe(
             _add(features, mix(key, NO_CHARACTER | coarse_tag), 1.0)
     if word != MISSING:
         _add_tag_counts(
-            features, vocabulary, tags, mix(SEED, OWN), word, word + 1, MISSING, held_out
+            features, vocabulary, tags, mix(SEED, ITSELF), word, word + 1, MISSING, held_out
         )
     if len(chars) <= LONGEST_WORD:
-        _describe_relatives(features, vocabulary, tags, endings, chars, word)
+        _describe_related(features, vocabulary, tags, endings, chars, word)
         _describe_compound(features, vocabulary, tags, chars, first_break, last_break)
 
 
 @helper
 def _describe_spelling(features: Features, chars: Chars) -> tuple[int, int]:
-    """Also returns where the last and the first hyphen or space are, or 0."""
+    """Add affixes, shape and length. Return where the last and first hyphen or space are, or 0."""
     capitalised, length = is_capitalised(chars), len(chars)
     _add(features, mix(mix(SEED, BIAS), capitalised), 1.0)
     key = mix(SEED, SUFFIX)
@@ -110,7 +110,7 @@ def _describe_spelling(features: Features, chars: Chars) -> tuple[int, int]:
 
 
 @helper
-def _describe_relatives(
+def _describe_related(
     features: Features,
     vocabulary: Vocabulary,
     tags: TagSet,
@@ -118,7 +118,7 @@ def _describe_relatives(
     chars: Chars,
     word: int,
 ) -> None:
-    """Its other cases, its stems, and itself with each common ending."""
+    """Add the tags of the word's other cases, its stems, and itself with each common ending."""
     stems, length = features.stems, len(chars)
     stems[0] = SEED
     for size, char in enumerate(chars):
@@ -149,12 +149,13 @@ def _describe_compound(
     first_break: int,
     last_break: int,
 ) -> None:
+    """Add the first and last parts of a hyphenated word, or else its longest known last part."""
     if last_break:
         last_part = hash_folded(SEED, chars[last_break + 1 :])
-        tag_features = (last_part, LAST_PART), (features.stems[first_break], FIRST_PART)
-        for part, kind in tag_features:
+        parts = (last_part, LAST_PART), (features.stems[first_break], FIRST_PART)
+        for part, kind in parts:
             _add_variants(features, vocabulary, tags, mix(SEED, kind), part, MISSING)
-        for part, kind in tag_features:
+        for part, kind in parts:
             _add(features, mix(part, kind), 1.0)
     else:
         for start in range(max(2, len(chars) - LONGEST_HEAD), len(chars) - SHORTEST_HEAD + 1):
@@ -175,7 +176,7 @@ def _add(features: Features, key: int, value: float) -> None:
 def _add_variants(
     features: Features, vocabulary: Vocabulary, tags: TagSet, key: int, spelling: int, but: int
 ) -> bool:
-    """Add the tags of the set of spelling variants with this lower-case spelling, if there is one."""
+    """Add the tags of the words whose lower-case hash is `spelling`. False if there are none."""
     variants = find(vocabulary.variant_sets, spelling)
     if variants != MISSING:
         first, last = vocabulary.variant_bounds[variants], vocabulary.variant_bounds[variants + 1]
@@ -194,7 +195,7 @@ def _add_tag_counts(
     but: int,
     held_out: int,
 ) -> None:
-    """Add the tags of the words `first:last`, but one, and the tag features of those tags."""
+    """Add the tags and tag features of the words `first:last`, all but the word `but`."""
     counts, total = vocabulary.entry_counts, 0.0
     for word in range(first, last):
         for entry in entries_of(vocabulary, MISSING if word == but else word):
@@ -202,11 +203,10 @@ def _add_tag_counts(
     for word in range(first, last):
         for entry in entries_of(vocabulary, MISSING if word == but else word):
             value = 2 * (np.float64(counts[entry]) - (entry == held_out)) / (total + 1)
-            if value > FAINTEST_TAG:
+            if value > LEAST_VALUE:
                 tag = vocabulary.entry_tags[entry]
                 _add(features, mix(key, tag), value)
                 if len(tags.feature_bounds):
-                    for part in tags.tag_features[
-                        tags.feature_bounds[tag] : tags.feature_bounds[tag + 1]
-                    ]:
-                        _add(features, mix(key, NO_CHARACTER | part), value)
+                    start, end = tags.feature_bounds[tag], tags.feature_bounds[tag + 1]
+                    for tag_feature in tags.tag_features[start:end]:
+                        _add(features, mix(key, NO_CHARACTER | tag_feature), value)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.model.candidates import Candidates, WordModel
-from tagger.model.guesser import padded
+from tagger.model.log_linear import padded
 from tagger.model.probabilities import Contexts
 from tagger.model.states import KEEPS, state_count
 from tagger.model.tag_features import tag_feature_count

@@ -1,8 +1,8 @@
 """The words of a model and the tags that each was seen with, in a form that kernels can search.
 
-A *set of spelling variants* is the spellings that differ only in case. Its words lie side by side, and frequent
-sets of spelling variants come first, where they stay in the processor's cache. A word's *tag counts* is its entries.
-A *word-tag pair* is a set of spelling variants with a tag, numbered as its first entry is.
+*Spelling variants* are words that differ only in case. They lie side by side, and the frequent
+ones come first, where they stay in the processor's cache. An *entry* is a word with a tag. A
+*word-tag pair* is the same regardless of case, and has the number of its first entry.
 """
 
 from collections.abc import Sequence
@@ -21,18 +21,18 @@ NO_WORD_TAG = 0  # For a word and a tag never seen together. Its rows in the tab
 
 class Vocabulary(NamedTuple):
     words: Index
-    variant_sets: Index
-    variant_bounds: Indices  # [set of spelling variants + 1], into words
+    variant_sets: Index  # By the hash of their spelling in lower case.
+    variant_bounds: Indices  # [variant set + 1], into the words
     entry_bounds: Indices  # [word + 1], into the next two
     entry_tags: Annotated[Array, np.uint16]
     entry_counts: Float32s
-    closed: Flags  # [word] Its tag counts is final: the guesser adds nothing.
+    closed: Flags  # [word] It takes only the tags of its entries, and is never guessed at.
 
 
 class WordKeys(NamedTuple):
-    exact: Ints
-    folded: Ints
-    capitalised: Ints
+    exact: Ints  # [word] Its hash.
+    folded: Ints  # [word] Its hash in lower case.
+    capitalised: Ints  # [word] 0 or 1.
 
 
 def word_keys(words: Sequence[str]) -> WordKeys:
@@ -45,13 +45,14 @@ def word_keys(words: Sequence[str]) -> WordKeys:
 @kernel
 def _fold_words(chars: Chars, starts: Ints, ends: Ints, keys: WordKeys) -> None:
     for word in range(len(starts)):
-        own = chars[starts[word] : ends[word]]
-        keys.folded[word], keys.capitalised[word] = hash_folded(SEED, own), is_capitalised(own)
+        spelling = chars[starts[word] : ends[word]]
+        keys.folded[word] = hash_folded(SEED, spelling)
+        keys.capitalised[word] = is_capitalised(spelling)
 
 
 @helper
 def entries_of(vocabulary: Vocabulary, word: int) -> range:
-    """None for a MISSING word."""
+    """The range is empty for a MISSING word."""
     return range(vocabulary.entry_bounds[max(word, 0)], vocabulary.entry_bounds[word + 1])
 
 

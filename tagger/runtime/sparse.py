@@ -1,7 +1,8 @@
 """Sparse tables with a look-up that is one read and no search.
 
-The rows are slid along one array until their cells fall in each other's gaps, as in a parser's
-tables. A cell says which row owns it.
+This is row displacement (Tarjan and Yao, 1979), as in a parser's tables: the rows are slid along
+one array until their cells fall in each other's gaps, and each cell says which row it belongs to.
+A table that is too wide for that is hashed.
 """
 
 from typing import Annotated, Any, NamedTuple
@@ -31,18 +32,21 @@ class Sparse(NamedTuple):
 
 @helper
 def smoothed(table: Sparse, row: int, column: int, simpler: Any) -> Any:
+    """P(column | row), given the simpler estimate that it backs off to."""
     share = share_at(table.cells, cell_at(table, row, column))
     return share + table.rows[np.uint32(row)]["backoff"] * simpler
 
 
 @helper
 def cell_at(table: Sparse, row: int, column: int) -> Any:
-    # Unsigned, since a signed index is tested for counting from the end.
+    """The number of the cell, or EMPTY."""
+    # An unsigned index skips the test for a negative one.
     cell = np.uint32(table.rows[np.uint32(row)]["base"] + column)
     return select(table.cells[cell]["owner"] == np.int32(row), cell, np.uint32(EMPTY))
 
 
 def cells_at(table: Sparse, rows: Ints, columns: Ints) -> Ints:
+    """`cell_at` for arrays."""
     cells = table.rows["base"][rows] + columns
     return np.where(table.cells["owner"][cells] == rows, cells, EMPTY)
 
@@ -59,7 +63,7 @@ def prefetch_cell(table: Sparse, row: int, column: int) -> None:
 
 @helper
 def hashed_share(cells: Cells, row: int, column: int) -> Any:
-    """For a table too wide to slide. A cell is in one of two places, and holds part of its hash."""
+    """The share in a hashed table. A cell is in one of two slots, and holds part of its hash."""
     home, check = _home_and_check(cells, row, column)
     cell = select(cells[np.uint32(home)]["owner"] == check, home, EMPTY)
     return share_at(cells, select(cells[np.uint32(home + 1)]["owner"] == check, home + 1, cell))
@@ -78,21 +82,28 @@ def _home_and_check(cells: Cells, row: int, column: int) -> tuple[int, int]:
 
 @helper
 def _hashed(row: Any, column: Any, size: Any) -> tuple[Any, Any]:
-    """For unsigned numbers, or arrays of them."""
+    """The first slot and the check bits of a cell. It takes unsigned numbers, or arrays of them."""
     key = (row << _HALF | column) * MULTIPLIER
     key = (key ^ key >> _HALF) * MULTIPLIER
     return np.int64((key >> _HALF) * size >> _HALF) + 1, np.int64(key & _CHECK)
 
 
-def pack_hashed(rows: Ints, columns: Ints, shares: Floats, worths: Floats) -> tuple[Array, Flags]:
-    """The cells, and which were kept. Where two places are not enough, the worthier stay."""
+def pack_hashed(
+    rows: Ints, columns: Ints, shares: Floats, priorities: Floats
+) -> tuple[Array, Flags]:
+    """A hashed table of these cells, and which of them it holds.
+
+    Where cells compete for their two slots, those with the lowest `priorities` are dropped.
+    """
     cells = np.zeros(int(len(rows) / HASHED_LOAD) + 3, CELL)
     cells["owner"] = -1
     homes, checks = _hashed(
         rows.astype(np.uint64), columns.astype(np.uint64), np.uint64(len(cells) - 2)
     )
     places = np.full(len(homes), -1)
-    _settle(homes, np.argsort(-worths, kind="stable"), places, np.full(len(cells) + 1, -1))
+    _assign_slots(
+        homes, np.argsort(-priorities, kind="stable"), places, np.full(len(cells) + 1, -1)
+    )
     kept = places >= 0
     cells["owner"][places[kept]], cells["share"][places[kept]] = checks[kept], shares[kept]
     return cells, kept
@@ -101,15 +112,18 @@ def pack_hashed(rows: Ints, columns: Ints, shares: Floats, worths: Floats) -> tu
 def pack(
     rows: Ints, columns: Ints, shares: Floats, backoffs: Floats, width: int
 ) -> tuple[Sparse, Ints]:
-    """A table of these cells, which are in order of row, and where each went."""
+    """A table by row displacement, and the place of each cell in it.
+
+    Args:
+        rows, columns, shares: [cell] In order of row.
+        backoffs: [row]
+        width: The number of columns.
+    """
     sizes = np.bincount(rows, minlength=len(backoffs))
-    bounds, order, room = (
-        offsets(sizes),
-        np.argsort(-sizes, kind="stable"),
-        4 * len(rows) + 4 * width,
-    )
+    bounds, order = offsets(sizes), np.argsort(-sizes, kind="stable")
+    room = 4 * len(rows) + 4 * width
     bases, columns = np.zeros(len(sizes), np.int64), frozen(columns, np.int64)
-    while not _slide(bounds, columns, order, width, bases, np.zeros(room, bool)):
+    while not _displace(bounds, columns, order, width, bases, np.zeros(room, bool)):
         room *= 4
     places = bases[rows] + columns
     table = Sparse(np.empty(len(backoffs), ROW), np.zeros(bases.max() + width, CELL))
@@ -120,14 +134,17 @@ def pack(
 
 
 def is_sound(table: Sparse, rows: int, width: int) -> bool:
+    """Whether every look-up in a table of this shape stays in bounds."""
     return len(table.rows) == rows and int(table.rows["base"].max()) + width <= len(table.cells)
 
 
 @kernel
-def _slide(bounds: Ints, columns: Ints, order: Ints, width: int, bases: Ints, taken: Flags) -> bool:
-    """First fit, fullest rows first. A row does not retry where the last of its size failed.
+def _displace(
+    bounds: Ints, columns: Ints, order: Ints, width: int, bases: Ints, taken: Flags
+) -> bool:
+    """Fill in `bases` by first fit decreasing. Return False if `taken` is too short.
 
-    False if `taken` is too short.
+    To save time, a row's search starts near where the last row of its size went.
     """
     taken[EMPTY] = True
     base, size = 0, -1
@@ -151,8 +168,11 @@ def _slide(bounds: Ints, columns: Ints, order: Ints, width: int, bases: Ints, ta
 
 
 @kernel
-def _settle(homes: Ints, order: Ints, places: Ints, holders: Ints) -> None:
-    """Each item's place, or -1. A run of items at home moves up one to make room, if it can."""
+def _assign_slots(homes: Ints, order: Ints, places: Ints, holders: Ints) -> None:
+    """Fill in each item's slot, which is its home or the next; it stays -1 if neither is free.
+
+    To make room, a run of items that are in their homes moves up by one slot, if it can.
+    """
     for item in order:
         home = end = homes[item]
         if holders[home] >= 0:

@@ -32,6 +32,7 @@ def extend(
     new_tags: bool,
     progress: bool,
 ) -> Model:
+    """A model of the old counts and these sentences. The arguments are `Tagger.extend`'s."""
     if weight is not None and not 1e-3 <= weight <= 1e3:
         raise TaggerError(f"the weight must be from 0.001 to 1,000, not {weight}")
     annotator, header = Annotator(model, tagset), model.header
@@ -58,7 +59,7 @@ def extend(
 
 
 def _tagset_of(annotator: Annotator, columns: list[Strings]) -> str:
-    """The one that has most of these tags."""
+    """Whichever of the model's tag sets has most of these tags."""
     names = [name for column in columns for name in column.tolist()]
 
     def known(tagset: str) -> int:
@@ -68,7 +69,7 @@ def _tagset_of(annotator: Annotator, columns: list[Strings]) -> str:
 
 
 def _refuse_new_tags(annotator: Annotator, batches: list[Batch], tagset: str) -> None:
-    """They are as often typos, or a sign that the sentences are for another model."""
+    """New tags are often typos, or a sign that the sentences are for another model."""
     new, first = dict[str, None](), None
     for batch in batches:
         for given, column in batch.given.items():
@@ -89,7 +90,7 @@ def _refuse_new_tags(annotator: Annotator, batches: list[Batch], tagset: str) ->
 
 
 def _completed(annotator: Annotator, batch: Batch, tagset: str) -> Batch:
-    """With just the model's layers, and all of them but perhaps lemmas."""
+    """The batch with just the model's layers. It fills in those that are lacking, but lemmas."""
     named = {tagset if layer == TAG else layer: column for layer, column in batch.given.items()}
     given = {layer: named[layer] for layer in annotator.layers if layer in named}
     if not given.keys() & set(TAGSETS):

@@ -30,18 +30,18 @@ from tagger.training.supervised import described, tagsets_of
 from tagger.training.word_classes import adjacent_pairs, cluster, word_graph
 
 TRANSITION_SMOOTHING = 0.1
-# With no dictionary
+# These are for inducing with no dictionary,
 TEMPERATURES = (*np.geomspace(2, 0.5, 30), *[0.0] * 5)
 FEATURE_WEIGHT = 0.6
 STATE_ITERATIONS = 15
-PRIOR_WEIGHT = 2.0  # Of what words that end alike do, in tokens.
+PRIOR_WEIGHT = 2.0  # The states of words with the same ending count for this many tokens.
 SHARPENING = 1.5  # Real words have few tags, which likelihood alone does not know.
 TYPICAL_WORDS = 8
-# With one
+# and these with one.
 DICTIONARY_ITERATIONS = 8  # Accuracy falls after about this many, though likelihood goes on rising.
 ALLOWED_COUNT = 2.0
 OPEN_CLASS_SHARE = 0.01  # A tag is open if it has this share of the dictionary's words.
-LISTED_COUNT = 0.1  # For each tag that the dictionary allows, beside those counted in the text.
+LEXICON_COUNT = 0.1  # For each tag that the dictionary allows, beside those counted in the text.
 
 
 def induce(
@@ -53,6 +53,7 @@ def induce(
     jobs: int | None,
     scheduler: Any,
 ) -> Model:
+    """The arguments are those of `tagger.induce`."""
     if (states is None) == (dictionary is None):
         raise TaggerError("give either a number of states or a dictionary")
     if states is not None and not 2 <= states <= limits.INDUCED_STATES:
@@ -61,20 +62,19 @@ def induce(
     label = partial(_baum_welch_labels, report=report, jobs=jobs, scheduler=scheduler)
     about: dict[str, Any] = {"method": "induced from raw text and a dictionary"}
     if dictionary is not None:
-        listed = _by_spelling(dictionary)
-        names = sorted({tag for tags in listed.values() for tag in tags})
+        lexicon = _by_spelling(dictionary)
+        names = sorted({tag for tags in lexicon.values() for tag in tags})
         counter.close_words(
-            {w: {(tag,): LISTED_COUNT for tag in tags} for w, tags in listed.items()}
+            {w: {(tag,): LEXICON_COUNT for tag in tags} for w, tags in lexicon.items()}
         )
-        labels = label(text, *_dictionary_start(text, listed, names), DICTIONARY_ITERATIONS)
+        labels = label(text, *_dictionary_start(text, lexicon, names), DICTIONARY_ITERATIONS)
     else:
         assert states is not None
         plain = text.without_initial_capitals()
         start = _cluster_start(plain, states, np.random.default_rng(seed))
         labels = label(plain, *start, STATE_ITERATIONS)
-        labels = np.argsort(np.argsort(-np.bincount(labels), kind="stable")).astype(np.int16)[
-            labels
-        ]
+        ranks = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))
+        labels = ranks.astype(np.int16)[labels]
         names = [f"S{state + 1}" for state in range(states)]  # The commonest first.
         typical = _typical_words(plain, labels, names)
         about = {"method": "induced from raw text", "seed": seed, "typical_words": typical}
@@ -93,7 +93,10 @@ def _baum_welch_labels(
     jobs: int | None,
     scheduler: Any,
 ) -> Ints:
-    """`word_states` turns expected counts [word, state] into weights for P(state | word)."""
+    """[token] Its likeliest state, after Baum-Welch from `start`.
+
+    `word_states` turns expected counts [word, state] into weights for P(state | word).
+    """
     sequences, frequencies = text.sequences(), text.frequencies()
 
     def maximise(_: Parameters, counts: Statistics) -> Parameters:
@@ -116,8 +119,12 @@ def _parameters(start: Floats, pairs: Floats, weights: Floats, frequencies: Ints
     """Each word keeps its frequency, and shares it among the states by `weights`."""
     counts = weights * (frequencies / weights.sum(axis=1))[:, None]
     counts /= np.maximum(counts.sum(axis=0), 1e-300)
-    smoothed = (normalise(own + TRANSITION_SMOOTHING) for own in (start, pairs))
-    return Parameters.of(next(smoothed), next(smoothed), counts)
+    return _smoothed(start, pairs, counts)
+
+
+def _smoothed(start: Floats, pairs: Floats, emissions: Floats) -> Parameters:
+    start, pairs = (normalise(counts + TRANSITION_SMOOTHING) for counts in (start, pairs))
+    return Parameters.of(start, pairs, emissions)
 
 
 def _class_pairs(
@@ -134,6 +141,7 @@ def _class_pairs(
 def _cluster_start(
     text: RawText, states: int, random: np.random.Generator
 ) -> tuple[Parameters, Callable[[Floats], Floats]]:
+    """First parameters from word classes, and the M-step's `word_states`."""
     pairs, frequencies = adjacent_pairs(text), text.frequencies()
     graph = word_graph(text.words, *pairs)
     classes = cluster(graph, states, TEMPERATURES, FEATURE_WEIGHT, random)
@@ -145,7 +153,7 @@ def _cluster_start(
 
 
 def _with_spelling_prior(counts: Floats, features: Ints) -> Floats:
-    """A word leans to the states of the other words with its shape and, more, with its ending."""
+    """Draw a word to the states of the other words with its shape and, more, with its ending."""
     shares = (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)).astype(np.float32)
     prior = np.tile(normalise(shares.sum(axis=0) + 1e-3).astype(np.float32), (len(counts), 1))
     for values in features.T[1:]:
@@ -159,34 +167,34 @@ def _with_spelling_prior(counts: Floats, features: Ints) -> Floats:
 
 
 def _by_spelling(dictionary: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
-    listed: dict[str, list[str]] = {}
+    lexicon: dict[str, list[str]] = {}
     for word, spelling in zip(dictionary, spellings(list(dictionary)), strict=True):
         given = dictionary[word]
         tags = [given] if isinstance(given, str) else sorted(given)
         if not tags:
             raise TaggerError(f"the dictionary gives {word!r} no tags")
         # A straight quote is looked up as an opening or a closing one.
-        for own in (OPENING_QUOTE, CLOSING_QUOTE) if word == '"' else (spelling,):
-            listed[own] = sorted({*listed.get(own, []), *tags})
-    if not listed:
+        for key in (OPENING_QUOTE, CLOSING_QUOTE) if word == '"' else (spelling,):
+            lexicon[key] = sorted({*lexicon.get(key, []), *tags})
+    if not lexicon:
         raise TaggerError("the dictionary is empty")
-    return listed
+    return lexicon
 
 
 def _dictionary_start(
-    text: RawText, listed: Mapping[str, list[str]], names: list[str]
+    text: RawText, lexicon: Mapping[str, list[str]], names: list[str]
 ) -> tuple[Parameters, Callable[[Floats], Floats]]:
+    """First parameters from the unambiguous words, and the M-step's `word_states`."""
     numbers = {name: number for number, name in enumerate(names)}
-    types = np.bincount([numbers[tag] for tags in listed.values() for tag in tags])
+    types = np.bincount([numbers[tag] for tags in lexicon.values() for tag in tags])
     allowed: Flags = np.zeros((len(text.words), len(names)), bool)
     for index, word in enumerate(text.words):
-        allowed[index, [numbers[tag] for tag in listed.get(word, [])]] = True
+        allowed[index, [numbers[tag] for tag in lexicon.get(word, [])]] = True
     missing = ~allowed.any(axis=1)
-    allowed[missing] = types >= min(OPEN_CLASS_SHARE * len(listed), float(types.max()))
+    allowed[missing] = types >= min(OPEN_CLASS_SHARE * len(lexicon), float(types.max()))
     only_tags = np.where(allowed.sum(axis=1) == 1, allowed.argmax(axis=1), len(names))
     counts = _class_pairs(adjacent_pairs(text), only_tags, len(names))
-    start, transitions = (normalise(own + TRANSITION_SMOOTHING) for own in counts)
-    first = Parameters.of(start, transitions, allowed / np.maximum(allowed.sum(axis=0), 1))
+    first = _smoothed(*counts, allowed / np.maximum(allowed.sum(axis=0), 1))
     return first, lambda expected: (expected + ALLOWED_COUNT) * allowed
 
 
@@ -194,9 +202,8 @@ def _typical_words(text: RawText, labels: Ints, names: list[str]) -> dict[str, l
     typical = {}
     for state in range(labels.max() + 1):
         counts = np.bincount(text.tokens[labels == state])
-        commonest = np.argsort(-counts, kind="stable")[
-            : min(TYPICAL_WORDS, np.count_nonzero(counts))
-        ]
+        shown = min(TYPICAL_WORDS, np.count_nonzero(counts))
+        commonest = np.argsort(-counts, kind="stable")[:shown]
         if len(commonest):
             typical[names[state]] = [text.words[word] for word in commonest.tolist()]
     return typical

@@ -18,18 +18,19 @@ MOST_PAIRS, TOKENS_A_PAIR = 150, 1_500
 
 
 class Counted(NamedTuple):
-    layers: tuple[str, ...]  # Those of each tag's names.
+    """Counts, with the layer of each name in their tags."""
+
+    layers: tuple[str, ...]
     counts: Counts
 
     def projected(self, layers: Sequence[str], given: int = 0) -> Counted:
-        """With only these layers, in this order. One that it lacks is blank."""
+        """The counts of only these layers, in this order. A layer that was not counted is blank."""
         if (tuple(layers), given) == (self.layers, self.counts.given):
             return self
         named = (dict(zip(self.layers, tag, strict=True)) for tag in self.counts.tags)
+        tags = [tuple(names.get(layer, BLANK) for layer in layers) for names in named]
         counter = TagCounter(given)
-        counter.add_counts(
-            self.counts, tags=[tuple(own.get(x, BLANK) for x in layers) for own in named]
-        )
+        counter.add_counts(self.counts, tags=tags)
         return Counted(tuple(layers), counter.counts())
 
     @property
@@ -39,7 +40,7 @@ class Counted(NamedTuple):
 
 def arranged(tags: Counted, details: Counted | None) -> tuple[Counted, Counted | None]:
     """The counts of the first stage and of any second, from those of fewer and of more layers."""
-    if details and set(TAGSETS) <= set(details.layers) and _is_part_of(tags, details):
+    if details and set(TAGSETS) <= set(details.layers) and _is_projection(tags, details):
         tags = details.projected(TAGSETS)
     pairs = len(tags.counts.tags)
     if tags.layers == TAGSETS and (pairs > MOST_PAIRS or tags.tokens < TOKENS_A_PAIR * pairs):
@@ -48,17 +49,18 @@ def arranged(tags: Counted, details: Counted | None) -> tuple[Counted, Counted |
     if not (details and added):
         return tags, None
     second = details.projected([*tags.layers, *added], len(tags.layers))
-    return tags, second._replace(counts=_with_every_group(second.counts, tags.counts))
+    return tags, second._replace(counts=_with_every_coarse_tag(second.counts, tags.counts))
 
 
-def _is_part_of(tags: Counted, details: Counted) -> bool:
+def _is_projection(tags: Counted, details: Counted) -> bool:
+    """Whether `tags` counts just the tokens that `details` does."""
     return details.tokens == tags.tokens and not tags.counts.extra.any()
 
 
-def _with_every_group(second: Counts, first: Counts) -> Counts:
+def _with_every_coarse_tag(second: Counts, first: Counts) -> Counts:
     """A coarse tag that never came with finer layers gets one fine tag, in which they are blank."""
-    groups = {tag[: second.given] for tag in second.tags}
-    lacking = [number for number, tag in enumerate(first.tags) if tag not in groups]
+    coarse_tags = {tag[: second.given] for tag in second.tags}
+    lacking = [number for number, tag in enumerate(first.tags) if tag not in coarse_tags]
     if not lacking:
         return second
     blanks = (BLANK,) * (len(second.tags[0]) - second.given)
@@ -69,5 +71,6 @@ def _with_every_group(second: Counts, first: Counts) -> Counts:
     return counter.counts()
 
 
-def without_blank_groups(second: Counts) -> Counts:
+def without_blank_tags(second: Counts) -> Counts:
+    """Undo `_with_every_coarse_tag`, before counting more sentences."""
     return replace(second, extra=np.zeros(len(second.extra)))

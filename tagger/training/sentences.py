@@ -33,8 +33,9 @@ def batches_from(
 
 
 def batches_of(sentences: Iterable[Any]) -> Iterator[Batch]:
-    for own in batched(checked_sentences(sentences), BATCH_TOKENS):
-        labels = [label for sentence in own for _, label in sentence]
+    """From lists of (word, tag), where each tag is a string or each is an (XPOS, UPOS) pair."""
+    for run in batched(checked_sentences(sentences), BATCH_TOKENS):
+        labels = [label for sentence in run for _, label in sentence]
         try:
             numbers = {label: number for number, label in enumerate(dict.fromkeys(labels))}
         except TypeError:
@@ -45,7 +46,7 @@ def batches_of(sentences: Iterable[Any]) -> Iterator[Batch]:
         choices = [*map(numbers.__getitem__, labels)]
         layers = TAGSETS if len(tags[0]) == 2 else (TAG,)
         columns = (Strings.of(names)[choices] for names in zip(*tags, strict=True))
-        batch = Batch.of([[word for word, _ in sentence] for sentence in own])
+        batch = Batch.of([[word for word, _ in sentence] for sentence in run])
         yield replace(batch, given=dict(zip(layers, columns, strict=True)))
 
 

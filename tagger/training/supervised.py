@@ -14,22 +14,24 @@ from tagger.model.counts import BOUNDARY, Counts, TagCounter
 from tagger.model.settings import FINE_SETTINGS, Settings
 from tagger.model.stage import Stage
 from tagger.model.states import Tag
+from tagger.runtime.arrays import Ints
 from tagger.runtime.progress import progress_bar
 from tagger.storage.file import FIRST, LEMMAS, SECOND, TOKENISER, Header, Model
 from tagger.tagsets import UPOS as UPOS_NAMES
 from tagger.text.strings import Strings, distinct_rows
 from tagger.tokenise.training import BoundaryCounter
-from tagger.training.layering import Counted, arranged, without_blank_groups
+from tagger.training.layering import Counted, arranged, without_blank_tags
 from tagger.training.sentences import MIXED_TAGS
 from tagger.training.stand_ins import with_stand_ins, without_stand_ins
 
-# Where fewer words than this have features, a long stretch without any is no sign of neglect.
+# If a smaller share of words has features, a batch with none is not taken to be unannotated.
 SPARSE_FEATURES = 0.1
 
 
 def train(
     batches: Iterable[Batch], tagset: str | None, settings: Settings | None, progress: bool = False
 ) -> Model:
+    """A model of every layer that the batches have. `tagset` says what single tags are."""
     learner = Learner(tagset)
     with progress_bar("Counting", " tokens", show=progress) as advance:
         for batch in batches:
@@ -43,9 +45,10 @@ class Learner:
 
     def __init__(self, tagset: str | None = None) -> None:
         self.tagset = tagset
-        self.layers: tuple[str, ...] = ()  # Those that `tags` counts,
+        self.tags, self.details = TagCounter(), TagCounter()
+        self.layers: tuple[str, ...] = ()  # The layers that `tags` counts,
         self.detailed: tuple[str, ...] = ()  # and those that `details` does.
-        self.tags, self.details, self.featureless = TagCounter(), TagCounter(), TagCounter()
+        self.featureless = TagCounter()  # It stands in for `details` where a batch has no features.
         self.lemmas, self.cutting = LemmaCounter(), BoundaryCounter()
 
     @classmethod
@@ -54,12 +57,13 @@ class Learner:
         learner.layers, learner.detailed = header.first, header.first + header.second
         learner.tags.add_counts(without_stand_ins(model.first.counts()))
         if header.second:
-            learner.details.add_counts(without_blank_groups(model.second.counts()))
+            learner.details.add_counts(without_blank_tags(model.second.counts()))
         learner.lemmas = LemmaCounter(model.lemmatiser.counts if header.has_lemmas else None)
         learner.cutting = BoundaryCounter(model.tokeniser)
         return learner
 
     def add(self, batch: Batch, weight: float = 1.0) -> None:
+        """Count every layer of a batch, each token as `weight` tokens."""
         given, bounds = self._given(batch), np.unique(batch.bounds)
         words = batch.sentences.spellings()
         count(self.tags, words, bounds, [given[layer] for layer in self.layers], weight)
@@ -93,6 +97,7 @@ class Learner:
         return Model(Header(first.layers, added, LEMMAS in parts, described(counts, about)), parts)
 
     def _given(self, batch: Batch) -> dict[str, Strings]:
+        """The batch's layers, under the names that the first batch gave them."""
         given = dict(batch.given)
         tagsets = tuple(layer for layer in (*TAGSETS, TAG) if layer in given)
         if not self.layers:
@@ -110,9 +115,8 @@ class Learner:
     def _counted(self) -> tuple[Counted, Counted | None]:
         counts = self.tags.counts()
         names = {TAG: tagsets_of(counts.tags, self.tagset)[0]} if TAG in self.layers else {}
-        layers, detailed = (
-            tuple(names.get(x, x) for x in own) for own in (self.layers, self.detailed)
-        )
+        layers = tuple(names.get(layer, layer) for layer in self.layers)
+        detailed = tuple(names.get(layer, layer) for layer in self.detailed)
         if not self.details:
             return Counted(layers, counts), None
         details = Counted(detailed, self.details.counts())
@@ -123,7 +127,7 @@ class Learner:
 
 
 def count(
-    counter: TagCounter, words: Strings, bounds: Any, tags: Sequence[Strings], weight: float
+    counter: TagCounter, words: Strings, bounds: Ints, tags: Sequence[Strings], weight: float
 ) -> None:
     """Count sentences of look-up spellings, with a column of names for each layer of their tags."""
     firsts, inverse = distinct_rows([words, *tags])
@@ -138,6 +142,7 @@ def has_sparse_features(details: Counted) -> bool:
 
 
 def described(counts: Counts, about: dict[str, Any]) -> dict[str, Any]:
+    """`about`, with the sizes of what was counted."""
     seen = counts.seen()
     sizes = {"sentences": round(seen[BOUNDARY]), "tokens": round(seen[1:].sum())}
     return sizes | about | {"words": len(counts.words)}

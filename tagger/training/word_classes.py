@@ -1,6 +1,7 @@
-"""Word classes by exchange clustering: words that keep like company and look alike go together.
+"""Word classes by exchange clustering (Kneser and Ney, 1993), for any language.
 
-Nothing here knows any language.
+Each word in turn moves to the class that makes the text likeliest under a class bigram model. As
+in Clark (2003), words also prefer classes whose words are spelt like them.
 """
 
 import math
@@ -9,20 +10,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagger.model.counts import Numbering
 from tagger.runtime.arrays import Array, Floats, Int32s, IntMatrix, Ints, offsets, sum_by_key
+from tagger.runtime.hashing import distinct
 from tagger.runtime.kernels import helper, kernel
 from tagger.runtime.progress import progress_bar
 from tagger.training.raw import RawText
 
 SIZE_WEIGHT = 1.5  # A class with many words is a likelier home for one more.
-TABLE_SIZE = 1 << 16
-SUFFIX_NEEDS = {1: 4, 2: 4, 3: 5}  # How long a word must be for a suffix of each length to count.
+TABLE_SIZE = 1 << 16  # Below this, x·ln(x) is looked up.
+LEAST_LENGTHS = {1: 4, 2: 4, 3: 5}  # How long a word must be for a suffix of each length to count.
 
 
 class Neighbours(NamedTuple):
     """The words on one side of each word, with counts. The sentence boundary is the last word."""
 
-    bounds: Ints
+    bounds: Ints  # [word + 1], into the next two
     words: Int32s
     counts: Ints
 
@@ -30,7 +33,7 @@ class Neighbours(NamedTuple):
 class WordGraph(NamedTuple):
     before: Neighbours
     after: Neighbours
-    frequencies: Ints
+    frequencies: Ints  # [word]
     features: IntMatrix  # [word, feature] Numbered so that no two features share a value.
     value_counts: Ints  # [feature]
 
@@ -39,31 +42,29 @@ class _Classes(NamedTuple):
     of_word: Ints
     pairs: IntMatrix  # [class, next class] The boundary is the last class.
     reversed_pairs: IntMatrix
-    tokens: Ints
-    types: Ints
+    tokens: Ints  # [class]
+    types: Ints  # [class]
     values: IntMatrix  # [feature value, class] How many of its types have that value.
 
 
 class _Scratch(NamedTuple):
     before: Ints  # [class] How often the word in hand comes after one of its words,
     after: Ints  # and before one.
-    scores: Floats
-    size_scores: Floats
+    scores: Floats  # [class] The log-likelihood with the word in it, up to a constant.
+    size_scores: Floats  # [class] The term of that which depends only on its number of types.
 
 
 def spelling_features(words: Sequence[str]) -> Ints:
     """[word, feature] Its shape, and its shape with each of its last one, two and three letters."""
-    numbers: dict[tuple[int, str, str], int] = {}
-    features = np.empty((len(words), 1 + len(SUFFIX_NEEDS)), np.int64)
-    for index, word in enumerate(words):
-        shape = _shape(word)
-        suffixes = [
-            word[-size:] if shape == "lower" and len(word) >= needed else ""
-            for size, needed in SUFFIX_NEEDS.items()
-        ]
-        values = ((feature, shape, suffix) for feature, suffix in enumerate(["", *suffixes]))
-        features[index] = [numbers.setdefault(value, len(numbers)) for value in values]
-    return features
+    shapes, numbers = [*map(_shape, words)], Numbering[tuple[int, str, str]]()
+    columns = [numbers.of((0, shape, "") for shape in shapes)]
+    for size, least in LEAST_LENGTHS.items():
+        values = (
+            (size, shape, word[-size:] if shape == "lower" and len(word) >= least else "")
+            for word, shape in zip(words, shapes, strict=True)
+        )
+        columns.append(numbers.of(values))
+    return np.stack(columns, axis=1)
 
 
 def _shape(word: str) -> str:
@@ -78,20 +79,23 @@ def adjacent_pairs(text: RawText) -> tuple[Ints, Ints, Floats]:
     """Each distinct word and next word, with its count. The boundary is word `len(text.words)`."""
     size = len(text.words) + 1
     keys, counts = sum_by_key(np.zeros(0, np.int64), np.zeros(0))
-    for part in text.parts():
-        padded = np.insert(part.tokens.astype(np.int64), part.bounds, size - 1)
-        own, times = np.unique(padded[:-1] * size + padded[1:], return_counts=True)
-        keys, counts = sum_by_key(np.concatenate([keys, own]), np.concatenate([counts, times]))
+    for shard in text.shards():
+        padded = np.insert(shard.tokens.astype(np.int64), shard.bounds, size - 1)
+        pairs, times = np.unique(padded[:-1] * size + padded[1:], return_counts=True)
+        keys, counts = sum_by_key(np.append(keys, pairs), np.append(counts, times))
     return keys // size, keys % size, counts
 
 
 def word_graph(words: Sequence[str], lefts: Ints, rights: Ints, counts: Floats) -> WordGraph:
-    whole = np.ceil(counts).astype(np.int64)
+    """From pairs of adjacent words, which may repeat. The boundary is word `len(words)`."""
+    firsts, pairs = distinct(lefts * (len(words) + 1) + rights)
+    lefts, rights = lefts[firsts], rights[firsts]
+    whole = np.bincount(pairs, np.ceil(counts)).astype(np.int64)
 
-    def neighbours(own: Ints, other: Ints) -> Neighbours:
-        order = np.argsort(own, kind="stable")
-        bounds = offsets(np.bincount(own, minlength=len(words) + 1))
-        return Neighbours(bounds, other[order].astype(np.int32), whole[order])
+    def neighbours(centres: Ints, others: Ints) -> Neighbours:
+        order = np.argsort(centres)
+        bounds = offsets(np.bincount(centres, minlength=len(words) + 1))
+        return Neighbours(bounds, others[order].astype(np.int32), whole[order])
 
     features = spelling_features(words)
     return WordGraph(
@@ -110,7 +114,13 @@ def cluster(
     feature_weight: float,
     random: np.random.Generator,
 ) -> Ints:
-    """Each word's class, after a sweep at each temperature. At 0, a word takes its best class."""
+    """[word] Its class, from a random start.
+
+    Args:
+        count: The number of classes.
+        temperatures: One for each sweep. At 0 a word takes its best class, and above 0 it samples.
+        feature_weight: What the words' spelling counts for, beside their neighbours.
+    """
     of_word = np.append(random.integers(count, size=len(graph.features)), count)
     order = np.argsort(-graph.frequencies[:-1], kind="stable")
     order = order[: np.count_nonzero(graph.frequencies[:-1])]
@@ -163,16 +173,13 @@ def _sweep(
         _move(graph, classes, word, old, before, after, repeats, -1)
         size_scores[old] = _size_score(graph, classes.types[old], feature_weight)
         for candidate in range(count):
-            # Its pairs with itself are one cell, which the two loops below would count apart.
-            own, left, right = (
-                classes.pairs[candidate, candidate],
-                before[candidate],
-                after[candidate],
-            )
+            # Its pairs with itself are one cell, which the two loops below would count separately.
+            left, right = before[candidate], after[candidate]
+            diagonal = classes.pairs[candidate, candidate]
             score = size_scores[candidate]
             if repeats or (left and right):
-                score += _gain(x_log_x, own, left + right + repeats)
-                score -= _gain(x_log_x, own, left) + _gain(x_log_x, own, right)
+                score += _gain(x_log_x, diagonal, left + right + repeats)
+                score -= _gain(x_log_x, diagonal, left) + _gain(x_log_x, diagonal, right)
             for value in graph.features[word]:
                 score += feature_weight * log_and_a_half[classes.values[value, candidate]]
             growth = _gain(x_log_x, classes.tokens[candidate], graph.frequencies[word])
@@ -208,7 +215,7 @@ def _draw(scores: Floats, temperature: float, chance: float) -> int:
 
 @helper
 def _gain(x_log_x: Floats, count: int, more: int) -> float:
-    """How much x·ln(x) grows."""
+    """How much x·ln(x) grows as x goes from `count` to `count + more`."""
     if count + more < len(x_log_x):
         return float(x_log_x[np.uint64(count + more)] - x_log_x[np.uint64(count)])
     return (count + more) * math.log(count + more) - count * math.log(max(count, 1))
@@ -224,7 +231,7 @@ def _size_score(graph: WordGraph, types: int, feature_weight: float) -> float:
 
 @helper
 def _gather(side: Neighbours, class_of: Ints, word: int, counts: Ints) -> int:
-    """Count the word's neighbours by class. Returns how often it is its own neighbour."""
+    """Count the word's neighbours by class. Returns how often it follows itself."""
     repeats = 0
     for other in range(len(counts)):
         counts[other] = 0
