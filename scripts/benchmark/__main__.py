@@ -14,10 +14,12 @@ import click
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", RAYON_NUM_THREADS="1")
 
 from scripts.benchmark import (
+    builds,
     english,
     first_run,
     formats,
     general_hmm,
+    headline,
     languages,
     layers,
     measuring,
@@ -29,6 +31,7 @@ from scripts.benchmark import (
 
 SECTIONS = {
     "first-run": first_run.run,
+    "headline": headline.run,
     "speed": speed.run,
     "english": english.run,
     "languages": languages.run,
@@ -46,12 +49,19 @@ SECTIONS = {
 @click.option(
     "--chart", type=click.Path(path_type=Path), help="With `methods`: draw it to this file."
 )
+@click.option(
+    "--against", metavar="REVISION", help="Time `headline` against this git revision, not peers."
+)
 @click.option("--trial", is_flag=True, help="Tiny inputs, to check the code. Ignore the figures.")
-def main(sections: tuple[str, ...], chart: Path | None, trial: bool) -> None:
+def main(sections: tuple[str, ...], chart: Path | None, against: str | None, trial: bool) -> None:
     if trial:
         os.environ[measuring.TRIAL] = "1"
-    runs = SECTIONS | {"methods": partial(methods.run, chart)}
-    for name in sections or SECTIONS:
+    builds.write_bytecode(builds.CHECKOUT)
+    runs = SECTIONS | {
+        "methods": partial(methods.run, chart),
+        "headline": partial(headline.run, against),
+    }
+    for name in sections or (["headline"] if against else SECTIONS):
         print(f"## {name}\n", flush=True)
         start = time.perf_counter()
         runs[name]()

@@ -4,13 +4,14 @@ import random
 import re
 from collections.abc import Iterable
 from functools import cache
-from itertools import islice
+from itertools import batched, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from scripts.benchmark.measuring import is_trial, sized
 from tagger.corpora import ud
 from tagger.corpora.named import nltk_folder
+from tagger.corpora.places import data_folder
 from tagger.corpora.reading import TaggedSentence, tagged_sentences
 from tagger.runtime.files import PathLike
 
@@ -40,7 +41,7 @@ def words(sentences: Iterable[TaggedSentence]) -> Sentences:
 
 def accuracy(tagged: Iterable[TaggedSentence], gold: Iterable[TaggedSentence]) -> float:
     pairs = (pair for both in zip(tagged, gold, strict=True) for pair in zip(*both, strict=True))
-    right = [given[1] == own[1] for given, own in pairs]
+    right = [given[1] == wanted[1] for given, wanted in pairs]
     return 100 * sum(right) / len(right)
 
 
@@ -50,10 +51,14 @@ def unseen_sentences() -> Sentences:
     return words(corpus("brown"))
 
 
+def running_text(sentence: list[str]) -> str:
+    return re.sub(r" ([,.;:?!])", r"\1", " ".join(sentence))
+
+
 @cache
 def prose() -> str:
     """20 MB that does not repeat: Brown as running text, Gutenberg, and State of the Union."""
-    lines = (re.sub(r" ([,.;:?!])", r"\1", " ".join(sentence)) for sentence in unseen_sentences())
+    lines = map(running_text, unseen_sentences())
     files = [
         path
         for name in ("gutenberg", "state_union")
@@ -67,12 +72,27 @@ def prose_file(megabytes: int) -> Path:
     return write_repeated(scratch(f"{megabytes}.txt"), prose(), megabytes)
 
 
-def prose_sample(share: int) -> Path:
-    """One part in `share` of the 20 MB, from all over it, for peers too slow for the whole."""
-    lines, path = prose_file(20).read_text("utf-8").split("\n"), scratch(f"sample-{share}.txt")
+def sample_of(text: Path, share: int) -> Path:
+    """One part in `share`, from all over a file, for peers too slow for the whole."""
+    lines, path = text.read_text("utf-8").split("\n"), scratch("sample.txt")
     runs = range(0, len(lines), 20 * share)
     path.write_text("\n".join(line for run in runs for line in lines[run : run + 20]), "utf-8")
     return path
+
+
+def language_file(code: str, treebank: Iterable[Path], megabytes: int) -> tuple[Path, str]:
+    """Raw text and its description: `benchmark/CODE.txt` of the data folder, if that is there.
+
+    Otherwise it is the text of these CoNLL-U files, repeated.
+    """
+    supplied, path = data_folder() / "benchmark" / f"{code}.txt", scratch(f"{code}.txt")
+    if supplied.exists():
+        size = path.write_bytes(_cut(supplied.read_text("utf-8"), sized(megabytes * 10**6)))
+        return path, f"{size / 1e6:.0f} MB"
+    conllu = "".join(file.read_text("utf-8") for file in treebank)
+    sentences = re.findall(r"^# text = (.*)", conllu, re.MULTILINE)
+    text = "".join(" ".join(some) + "\n\n" for some in batched(sentences, 5, strict=False))
+    return write_repeated(path, text, megabytes), f"{megabytes} MB that repeats"
 
 
 def write_repeated(path: Path, text: str, megabytes: int) -> Path:

@@ -64,7 +64,7 @@ def genres() -> Iterator[tuple[str, list[TaggedSentence]]]:
 
 
 def everyday_rows(model: tagger.Tagger) -> Iterator[list[str]]:
-    """Each sentence has one word to get right. Each tagger cuts the text itself."""
+    """Each sentence has one word to get right. Each tagger tokenises the text itself."""
     import nltk
     import spacy
 
@@ -103,7 +103,7 @@ def extension_rows(model: tagger.Tagger) -> Iterator[list[str]]:
     for name, test in (("Penn test", "treebank:test"), ("EWT test", "ewt:test")):
         yield [
             name,
-            *(f"{100 * tagger.evaluate(own, test).accuracy:.2f}" for own in (model, *made)),
+            *(f"{100 * tagger.evaluate(version, test).accuracy:.2f}" for version in (model, *made)),
         ]
     yield ["Time", "", f"{time:.1f} s"]
 
@@ -123,7 +123,7 @@ def run() -> None:
     print_table(
         ["Built-in model", *columns],
         (
-            [row, *(f"{100 * own[row]:.2f}" for own in columns.values())]
+            [row, *(f"{100 * column[row]:.2f}" for column in columns.values())]
             for row in columns["EWT test"]
         ),
     )
@@ -136,14 +136,18 @@ def run() -> None:
 
 def _figures(model: tagger.Tagger, corpus: str) -> dict[str, float]:
     gold, scores = data.corpus(corpus), tagger.evaluate(model, corpus)
-    raw, raw_upos = (tagger.evaluate_raw(model, corpus, tagset=own) for own in ("xpos", "upos"))
+    raw, raw_upos = (
+        tagger.evaluate_raw(model, corpus, tagset=tagset) for tagset in ("xpos", "upos")
+    )
     recased = {
         name: [[(recase(word), tag) for word, tag in sentence] for sentence in gold]
         for name, recase in CASES.items()
     }
     figures = {
         "UPOS": tagger.evaluate(model, corpus, tagset="upos").accuracy,
-        **{f"XPOS, {name}": tagger.evaluate(model, own).accuracy for name, own in recased.items()},
+        **{
+            f"XPOS, {name}": tagger.evaluate(model, text).accuracy for name, text in recased.items()
+        },
         "XPOS, unknown words": scores.unknown_accuracy,
         "XPOS, mean confidence": scores.mean_confidence,
         "Features": scores.feats_accuracy,

@@ -10,22 +10,22 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from scripts.benchmark import data
+from scripts.benchmark.builds import CHECKOUT
 from scripts.benchmark.measuring import best_of, print_table, process, timer, versus
 from scripts.benchmark.peers import NLTK_FILE
 from tagger.corpora.named import nltk_folder
 from tagger.corpora.places import data_folder
 
-PROJECT = Path(__file__).parents[2]
 SENTENCE = "Time flies like an arrow"
 NLTK_SENTENCE = f"import nltk; nltk.pos_tag(nltk.word_tokenize({SENTENCE!r}))"
 
 
 def checkout() -> Path:
     """A copy of the project's tracked files, so with no machine code in it."""
-    listing = subprocess.check_output(["git", "ls-files", "-z"], cwd=PROJECT, text=True)
+    listing = subprocess.check_output(["git", "ls-files", "-z"], cwd=CHECKOUT, text=True)
     for name in filter(None, listing.split("\0")):
         (copy := data.scratch("checkout") / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(PROJECT / name, copy)
+        shutil.copy(CHECKOUT / name, copy)
     return data.scratch("checkout")
 
 
@@ -42,8 +42,8 @@ def rows() -> Iterator[list[str]]:
 
     once(sys.executable, "-m", "venv", programs.parent)
     installing = once(python, "-m", "pip", "install", checkout())
-    own = once(tagger, "tag", novel)
-    yield versus("The first novel, *Emma*", own, "NLTK", once(python, "-c", NLTK_FILE, novel))
+    ours = once(tagger, "tag", novel)
+    yield versus("The first novel, *Emma*", ours, "NLTK", once(python, "-c", NLTK_FILE, novel))
     learning = (
         once(tagger, "train", "treebank:train", "-o", model)
         + once(tagger, "evaluate", "treebank:test", "-m", model)
@@ -54,13 +54,13 @@ def rows() -> Iterator[list[str]]:
         f"{learning:.1f} s",
         *[""] * 3,
     ]
-    own, theirs = best_of(
+    ours, theirs = best_of(
         5,
         timer(tagger, "tag", "--text", SENTENCE, env=bare),
         timer(python, "-c", NLTK_SENTENCE, env=bare),
     )
-    yield versus("One sentence", own, "NLTK", theirs)
-    yield ["`pip install`, with empty caches, and that", f"{installing + own:.0f} s", *[""] * 3]
+    yield versus("One sentence", ours, "NLTK", theirs)
+    yield ["`pip install`, with empty caches, and that", f"{installing + ours:.0f} s", *[""] * 3]
     yield ["Kernels compiled after the install", str(len([*cache.glob("kernels/*")])), *[""] * 3]
 
 

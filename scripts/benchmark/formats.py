@@ -68,8 +68,8 @@ def time_rows(files: dict[str, Path]) -> Iterator[list[str]]:
     jobs += [(files[name], [*reading(name), "--to", to]) for name, to in STREAMED]
     jobs += [(files["conllu"], ["--from", "conllu", "--to", "conllu"]), (text, ["--confidence"])]
     for path, options in jobs:
-        own = process(*TAGGER, "tag", path, *options).seconds
-        yield [f"`{' '.join(options)}`", f"{own:.2f} s", f"{own / plain:.1f}×"]
+        elapsed = process(*TAGGER, "tag", path, *options).seconds
+        yield [f"`{' '.join(options)}`", f"{elapsed:.2f} s", f"{elapsed / plain:.1f}×"]
 
 
 def memory_rows(files: dict[str, Path]) -> Iterator[list[str]]:

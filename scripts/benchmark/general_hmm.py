@@ -9,6 +9,7 @@ import numpy as np
 
 from scripts.benchmark.measuring import best_of, print_table, seconds, sized
 from tagger import HMM
+from tagger.runtime.arrays import Ints
 
 SIZES = [(2, 6, 1_000_000), (45, 10_000, 100_000), (256, 10_000, 20_000)]  # States, symbols, steps.
 SEQUENCE_LENGTH = 25  # For Baum-Welch. Viterbi and forward get one long sequence.
@@ -24,16 +25,25 @@ def as_hmmlearn(hmm: HMM, implementation: str) -> Any:
     return peer
 
 
+def observations(hmm: HMM, steps: int) -> Ints:
+    return np.array(hmm.sample(sized(steps), seed=0).observations)
+
+
+def fit_hmmlearn(peer: Any, sequences: Ints) -> object:
+    """One iteration, on the rows of `sequences`."""
+    return peer.fit(sequences.reshape(-1, 1), [sequences.shape[1]] * len(sequences))
+
+
 def speed_ups(states: int, symbols: int, steps: int) -> Iterator[str]:
     hmm = HMM.random(states, symbols)
-    seen = np.array(hmm.sample(sized(steps), seed=0).observations)
+    seen = observations(hmm, steps)
     sequences, column = list(seen.reshape(-1, SEQUENCE_LENGTH)), seen[:, None]
     jobs: list[tuple[Callable[[], object], Callable[[Any], object]]] = [
         (lambda: hmm.viterbi(seen), lambda peer: peer.decode(column)),
         (lambda: hmm.log_likelihood(seen), lambda peer: peer.score(column)),
         (
             lambda: hmm.fit(sequences, 1),
-            lambda peer: peer.fit(column, [SEQUENCE_LENGTH] * len(sequences)),
+            lambda peer: fit_hmmlearn(peer, seen.reshape(-1, SEQUENCE_LENGTH)),
         ),
     ]
 
@@ -44,10 +54,10 @@ def speed_ups(states: int, symbols: int, steps: int) -> Iterator[str]:
         ours()
         # With many states, "log" is several times slower at everything but Viterbi, where they tie.
         kinds = ("scaling", "log") if states < 10 else ("scaling",)
-        own, *peers = best_of(
+        elapsed, *peers = best_of(
             3, partial(seconds, ours), *(partial(time_peer, theirs, k) for k in kinds)
         )
-        yield f"{min(peers) / own:.1f}× ({1000 * own:.0f} ms)"
+        yield f"{min(peers) / elapsed:.1f}× ({1000 * elapsed:.0f} ms)"
 
 
 def run() -> None:

@@ -45,18 +45,18 @@ def measure(train: Path, test: Path) -> Figures:
 def compared(ours: dict[str, Figures], kind: str) -> Iterator[list[str]]:
     """Each cell is ours, and then UDPipe's in brackets."""
     pairs = {
-        name: list(zip(getattr(own, kind), getattr(PUBLISHED[name], kind), strict=True))
-        for name, own in ours.items()
+        name: list(zip(getattr(figures, kind), getattr(PUBLISHED[name], kind), strict=True))
+        for name, figures in ours.items()
     }
     for name, row in pairs.items():
-        yield [name, *(f"{own:.2f} ({theirs})" for own, theirs in row)]
+        yield [name, *(f"{figure:.2f} ({theirs})" for figure, theirs in row)]
     errors = (
         [sum(100 - figure for figure in side) for side in zip(*column, strict=True)]
         for column in zip(*pairs.values(), strict=True)
     )
     yield [
         "Errors summed, against UDPipe's",
-        *(f"{own / theirs - 1:+.0%}" for own, theirs in errors),
+        *(f"{total / theirs - 1:+.0%}" for total, theirs in errors),
     ]
 
 

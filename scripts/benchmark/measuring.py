@@ -74,17 +74,21 @@ def isolated[Result](function: Callable[..., Result], *arguments: Any) -> Result
         return pool.submit(function, *arguments).result()
 
 
-def own_peak_megabytes() -> float:
-    """NaN on systems other than Linux."""
+def peak_megabytes() -> float:
+    """Of this process. NaN on systems other than Linux."""
     status = Path("/proc/self/status")
     if not status.exists():
         return float("nan")
     return int(status.read_text().partition("VmHWM:")[2].split()[0]) / 2**10
 
 
-def versus(job: str, own: float, peer: str, theirs: float) -> list[str]:
+def duration(time: float) -> str:
+    return f"{time:.2f} s" if time >= 0.2 else f"{1000 * time:.0f} ms"
+
+
+def versus(job: str, ours: float, peer: str, theirs: float) -> list[str]:
     """A row that compares two times."""
-    return [job, f"{own:.2f} s", peer, f"{theirs:.2f} s", f"{theirs / own:.2f}×"]
+    return [job, duration(ours), peer, duration(theirs), f"{theirs / ours:.2f}×"]
 
 
 def print_table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

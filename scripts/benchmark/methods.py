@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scripts.benchmark import data
-from scripts.benchmark.measuring import isolated, own_peak_megabytes, print_table, seconds
+from scripts.benchmark.measuring import isolated, peak_megabytes, print_table, seconds
 from scripts.benchmark.peers import TRAINERS
 from tagger.runtime.files import PathLike
 
@@ -45,7 +45,7 @@ def measure(name: str, corpus: str) -> Result:
         tags = sorted({tag for sentence in train for _, tag in sentence})
         tagged = [[("", tags[number]) for number in row] for row in tagged]
     rate = sum(map(len, sentences)) / tagging
-    return Result(data.accuracy(tagged, test), training, rate, own_peak_megabytes())
+    return Result(data.accuracy(tagged, test), training, rate, peak_megabytes())
 
 
 def run(chart: Path | None = None) -> None:
@@ -69,18 +69,18 @@ def run(chart: Path | None = None) -> None:
         ),
     )
     timed = {name: results[name, TIMED] for name in TRAINERS}
-    own = timed["tagger"]
+    ours = timed["tagger"]
     print_table(
         [TIMED, "Training, s", "× ours", "Tagging, tokens/s", "Ours ÷ this", "Peak MB", "× ours"],
         (
             [
                 name,
                 f"{training:.2f}",
-                f"{training / own.training_seconds:.1f}",
+                f"{training / ours.training_seconds:.1f}",
                 f"{rate:,.0f}",
-                f"{own.tokens_per_second / rate:.1f}",
+                f"{ours.tokens_per_second / rate:.1f}",
                 f"{megabytes:.0f}",
-                f"{megabytes / own.megabytes:.1f}",
+                f"{megabytes / ours.megabytes:.1f}",
             ]
             for name, (_, training, rate, megabytes) in timed.items()
         ),

@@ -24,7 +24,7 @@ def plain(
     """`gold`'s words, tagged after textbook Baum-Welch. Words it never met count as missing."""
     hmm = start.fit(raw, PLAIN_ITERATIONS[kind], smoothing=1e-9 * (kind == "trained")).model
     known = {word for sentence in raw for word in sentence}
-    paths = (hmm.viterbi([w if w in known else None for w in own])[0] for own in data.words(gold))
+    paths = (hmm.viterbi([w if w in known else None for w in s])[0] for s in data.words(gold))
     return [[("", state) for state in path] for path in paths]
 
 
@@ -39,8 +39,8 @@ def from_nothing(gold: list[TaggedSentence], states: int) -> tuple[float, float]
     )
     tagged = plain(tagger.HMM.random(states, vocabulary(raw)), raw, gold, "random")
     found = defaultdict[int, Counter[str]](Counter)
-    for own, sentence in zip(tagged, gold, strict=True):
-        for (_, state), (_, tag) in zip(own, sentence, strict=True):
+    for path, sentence in zip(tagged, gold, strict=True):
+        for (_, state), (_, tag) in zip(path, sentence, strict=True):
             found[state][tag] += 1
     return 100 * ours, 100 * sum(max(tags.values()) for tags in found.values()) / sum(map(len, raw))
 
@@ -79,9 +79,11 @@ def adapted(
     train: list[TaggedSentence], raw: data.Sentences, test: list[TaggedSentence]
 ) -> list[str]:
     model, start = tagger.Tagger.train(train), counted_hmm(train, vocabulary(raw))
-    before, after = (100 * tagger.evaluate(own, test).accuracy for own in (model, model.adapt(raw)))
+    before, after = (
+        100 * tagger.evaluate(version, test).accuracy for version in (model, model.adapt(raw))
+    )
     known = set(start.symbols)
-    paths = (start.viterbi([w if w in known else None for w in own])[0] for own in data.words(test))
+    paths = (start.viterbi([w if w in known else None for w in s])[0] for s in data.words(test))
     plain_before = data.accuracy(([("", tag) for tag in path] for path in paths), test)
     plain_after = data.accuracy(plain(start, raw, test, "trained"), test)
     return [f"{old:.2f} → {new:.2f}" for old, new in ((before, after), (plain_before, plain_after))]
@@ -98,7 +100,7 @@ def rows() -> Iterator[list[str]]:
     }.items():
         yield [name, *(f"{figure:.2f}" for figure in figures())]  # type: ignore[no-untyped-call]
     held_out = fingerprints(["treebank:dev", "treebank:test"])
-    more = [own for own in data.words(data.corpus("conll2000")) if fingerprint(own) not in held_out]
+    more = [s for s in data.words(data.corpus("conll2000")) if fingerprint(s) not in held_out]
     for count in (100, 500, len(train)):
         yield [
             f"`adapt`, {count:,} Penn sentences",
@@ -111,7 +113,7 @@ def rows() -> Iterator[list[str]]:
             yield [f"`adapt`, all {treebank}", *adapted(train, data.words(train + dev), test)]
     model, test = tagger.load(), data.corpus("ewt:test")
     changed = model.adapt(data.words(data.corpus("ewt:dev")) + more)
-    before, after = (100 * tagger.evaluate(own, test).accuracy for own in (model, changed))
+    before, after = (100 * tagger.evaluate(version, test).accuracy for version in (model, changed))
     yield ["`adapt`, built-in model", f"{before:.2f} → {after:.2f}", ""]
 
 
