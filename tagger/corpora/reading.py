@@ -17,9 +17,9 @@ from tagger.errors import InputError, TaggerError
 from tagger.formats.batch import Batch
 from tagger.formats.fields import rewritten
 from tagger.formats.opening import open_corpus
-from tagger.formats.registry import BY_RULE, CORPUS_FORMATS, DETAILS, ReadOptions
+from tagger.formats.registry import BY_RULE, CORPUS_FORMATS, ReadOptions
 from tagger.formats.source import Source
-from tagger.layers import BLANK, TAG, TAGSETS, UPOS, XPOS
+from tagger.layers import BLANK, EXTRA_LAYERS, TAG, TAGSETS, UPOS, XPOS
 from tagger.runtime.arrays import Flags
 from tagger.runtime.files import PathLike
 from tagger.text.batching import batched, split
@@ -183,7 +183,9 @@ def _with_only(batch: Batch, tagsets: Sequence[str]) -> Batch:
                 else f"Fill in its {tagset.upper()} column, or choose another --tagset"
             )
             raise batch.error(word, f"{batch.words.item(word)[:60]!r} has no tag. {advice}")
-    given = {layer: batch.given[layer] for layer in (*tagsets, *DETAILS) if layer in batch.given}
+    given = {
+        layer: batch.given[layer] for layer in (*tagsets, *EXTRA_LAYERS) if layer in batch.given
+    }
     filled = {
         layer: rewritten(cells, cells.lengths == 0, lambda _: BLANK)
         for layer, cells in given.items()

@@ -1,17 +1,22 @@
 """What every reader makes of a block, and what every writer is given."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from tagger.formats.fields import check_lengths
 from tagger.formats.source import Block
-from tagger.runtime.arrays import Flags, Ints, owners
-from tagger.text.strings import Strings
+from tagger.layers import TAG
+from tagger.runtime.arrays import Flags, Ints, offsets, owners
+from tagger.text.batching import batched
+from tagger.text.strings import SEPARATOR, Strings
 from tagger.text.tokens import Tokens
 
 OPENS, CLOSES, EMPTY = range(3)
+BATCH_WORDS = 50_000
 
 
 class Mark(NamedTuple):
@@ -85,3 +90,30 @@ class Batch(Tokens):
 
 # A stretch of input that is yet to be made a batch, which any thread may do.
 type Part = Callable[[], Batch]
+
+
+class Row(NamedTuple):
+    """A word, for a reader that takes them one at a time."""
+
+    word: str
+    layers: Mapping[str, str]  # By their names in `layers`. TAG is the one tag of most formats.
+    line: int = 0  # In the input, for messages.
+
+
+def parts_of(sentences: Iterable[Iterable[Row]], source: str) -> Iterator[Part]:
+    """A reader need only yield its sentences, and pass them through this."""
+    return (partial(_batch_of_rows, group, source) for group in batched(sentences, BATCH_WORDS))
+
+
+def _batch_of_rows(sentences: list[list[Row]], source: str) -> Batch:
+    rows = [row for sentence in sentences for row in sentence]
+    texts = [row.word for row in rows]
+    words = Strings.of(texts)
+    lines = np.array([row.line for row in rows])
+    block = Block("".join(texts), source, pieces=(words.starts, lines))
+    if SEPARATOR in block.text:
+        raise block.error(block.text.index(SEPARATOR), "a word holds a NUL character")
+    check_lengths(block, words)
+    layers = dict.fromkeys(layer for row in rows for layer in row.layers) or [TAG]
+    given = {layer: Strings.of([row.layers.get(layer, "") for row in rows]) for layer in layers}
+    return Batch.of_words(words, offsets([*map(len, sentences)]), block=block, given=given)

@@ -19,13 +19,14 @@ from tagger.formats.fields import (
 )
 from tagger.formats.source import Block
 from tagger.formats.stream import Stream
-from tagger.layers import FEATS, LEMMA, UPOS, XPOS
+from tagger.layers import LAYERS
 from tagger.runtime.arrays import Flags, Ints
 from tagger.text.strings import Strings
 from tagger.text.tokens import flags_of
 
 ID, FORM, MISC = 0, 1, 9
-LAYER_COLUMNS = {LEMMA: 2, UPOS: 3, XPOS: 4, FEATS: 5}
+_PLACES = {layer.conllu_column: name for name, layer in LAYERS.items()}
+LAYER_COLUMNS = {_PLACES[place]: place for place in sorted(_PLACES)}  # From left to right.
 COLUMNS = 10
 LONGEST_ID = 15
 NO_SPACE = "SpaceAfter=No"
@@ -92,7 +93,7 @@ def _token_rows(block: Block, ids: Strings, is_word: Flags, is_range: Flags, bou
 def _spacing(
     block: Block, fields: Fields, rows: Ints, words: Strings, bounds: Ints, comments: Strings
 ) -> dict[str, Any]:
-    """The table's columns for that; or none, if nothing in the block tells how its words were written."""
+    """The token table's columns for spacing; or none, if nothing in the block tells it."""
     spans, misc = fields[FORM][rows], fields[MISC][rows]
     joined = np.diff(rows, prepend=-1) == 0
     paragraphs, texts = np.zeros(len(bounds), bool), dict[int, str]()

@@ -1,184 +1,173 @@
 """Writing CoNLL-U: afresh, or by filling in the CoNLL-U that was read."""
 
 import re
-import unicodedata
-from collections.abc import Iterator
+from functools import partial
+from unicodedata import is_normalized, normalize
 
 import numpy as np
+import regex
 
 from tagger.formats.batch import Batch
-from tagger.formats.conllu import LAYER_COLUMNS, NO_SPACE
+from tagger.formats.conllu import FORM, LAYER_COLUMNS, MISC, NO_SPACE
 from tagger.formats.fields import holding, rewritten
 from tagger.formats.quoting import as_cell, distinct_names
 from tagger.formats.row_writer import (
-    after,
-    choose,
-    concatenated,
+    Field,
+    choice,
     constant,
+    field,
     integers,
     joined,
     only_at,
+    overlaid,
     probabilities,
+    write_rows,
 )
-from tagger.formats.writer import Writer
+from tagger.formats.writer import IN_ORDER, Pieces, Writer, layer, word_types
 from tagger.layers import BLANK, TAGSETS
-from tagger.runtime.arrays import Ints, owners
-from tagger.text.characters import is_space
-from tagger.text.strings import Strings, interleave
+from tagger.text.characters import is_space, to_text
+from tagger.text.strings import Strings
 
 _OUR_KEYS = re.compile(r"(Confidence|Guessed)=")
+_COMBINING = regex.compile(r"[\p{NFC_QC=Maybe}\P{ccc=0}]")  # NFC may join it to what precedes it.
+_FIRST_COMBINING = 0x300
+_NO_VALUE = "\t" + BLANK
+_nfc = partial(normalize, "NFC")
 
 
 class ConlluWriter(Writer):
-    is_new_source = True
-    _tail = "\n\n"  # The end of what was last copied.
+    def open(self) -> None:
+        super().open()
+        self._is_new_source, self._tail = True, "\n\n"  # The end of what was last copied.
 
-    def header(self) -> str:
+    def begin(self, source: str) -> bytes:
         """A file that was copied may lack the blank line that keeps it apart from the next."""
         missing = 2 - len(self._tail) + len(self._tail.rstrip("\n"))
-        self.is_new_source, self._tail = True, "\n\n"
-        return "\n" * missing
+        self._is_new_source, self._tail = True, "\n\n"
+        return super().begin(source) + b"\n" * missing
 
-    def body(self, tagged: Batch) -> Iterator[str]:
-        batch = tagged
-        for column in (tagged.layers[layer] for layer in TAGSETS if layer in tagged.layers):
-            spaced = holding(names := Strings.of(column.names), is_space(names.chars))
-            if spaced.any() and len(words := np.flatnonzero(spaced[column.ids])):
-                name = column.names[column.ids[words[0]]]
-                cause = f"the tag {name!r} holds a space, which CoNLL-U forbids. Use --to tsv"
-                raise batch.error(int(words[0]), cause)
+    def body(self, batch: Batch) -> Pieces:
+        _refuse_spaces_in_tags(batch)
         if batch.misc is not None:
-            text = _filled_in(tagged, batch.misc)
-            self._tail = (self._tail + text[-4:].replace("\r", ""))[-2:]
-            yield text
+            yield from _filled_in(batch, batch.misc)
+            self._tail = (self._tail + batch.block.text[-4:].replace("\r", ""))[-2:]
             return
-        spelling = _Spelling(batch)
-        columns = [
-            only_at(self._comments(batch, spelling), batch.firsts, len(batch.words)),
-            *_rows(tagged, spelling),
+        firsts, documents = batch.firsts, self._documents(batch)
+        rows, texts = _rows_and_texts(batch)
+        is_paragraph = batch.flag(batch.paragraphs)[firsts]
+        yield IN_ORDER
+        comments = [
+            *[documents] * bool(batch.records or self._is_new_source),
+            choice(["# sent_id = ", "# newpar\n# sent_id = "], is_paragraph),
+            *integers(np.arange(len(firsts)) + self.sentences + 1, "\n# text = "),
+            texts,
         ]
-        self.is_new_source &= not len(batch.words)
-        yield from (unicodedata.normalize("NFC", own) for own in joined(columns))
+        self._is_new_source &= not len(batch)
+        yield from write_rows([only_at(firsts, joined(comments), len(batch)), *rows])
 
-    def _comments(self, batch: Batch, spelling: _Spelling) -> Strings:
-        """[sentence]"""
-        firsts = batch.firsts
-        documents = self._documents(batch)
-        opens = batch.record_bounds[:-1] if batch.records or self.is_new_source else firsts[:0]
-        is_paragraph = np.isin(firsts, batch.paragraphs)
-        return concatenated(
-            [
-                choose(
-                    ["", *documents], np.isin(firsts, opens) * (batch.record_numbers[firsts] + 1)
-                ),
-                choose(["# sent_id = ", "# newpar\n# sent_id = "], is_paragraph),
-                *integers(np.arange(len(firsts)) + self.sentences + 1, "\n# text = "),
-                spelling.texts(),
-            ]
-        )
-
-    def _documents(self, batch: Batch) -> list[str]:
-        """[record] The comments that open it. Input that has no records is one document."""
-        source = _on_one_line(self.source)
-        if not batch.records:
-            return [f"# newdoc id = {source}\n" if self.several else "# newdoc\n"]
-        start = "# newdoc\n" + f"# meta::source = {source}\n" * self.several
-        ours, documents = ("source",) * self.several, []
-        for fields in batch.records.fields:
-            names = distinct_names(tuple(map(_on_one_line, fields)), ours)
-            pairs = zip(names, map(as_cell, fields.values()), strict=True)
-            documents.append(
-                start + "".join(f"# meta::{k} = {_on_one_line(v)}\n" for k, v in pairs)
-            )
-        return documents
+    def _documents(self, batch: Batch) -> Field:
+        """[sentence] The comments of the record that it opens. Other input is as one record."""
+        source = _on_one_line(batch.block.source)
+        comments = [f"# newdoc id = {source}\n" if self.several else "# newdoc\n"]
+        if batch.records:
+            start = "# newdoc\n" + f"# meta::source = {source}\n" * self.several
+            ours, comments = ("source",) * self.several, []
+            for record in batch.records.fields:
+                names = distinct_names(tuple(map(_on_one_line, record)), ours)
+                pairs = zip(names, map(as_cell, record.values()), strict=True)
+                lines = (f"# meta::{name} = {_on_one_line(cell)}\n" for name, cell in pairs)
+                comments.append(start + "".join(lines))
+        firsts, bounds = batch.firsts, batch.record_bounds
+        numbers = bounds.searchsorted(firsts, "right")  # From 1.
+        opens_record = bounds[numbers - 1] == firsts
+        return field(_composed(Strings.of(["", *comments])), numbers * opens_record)
 
 
-class _Spelling:
-    """How the words of a batch stand in its text."""
-
-    def __init__(self, batch: Batch) -> None:
-        self.batch, count = batch, len(batch.words)
-        self.joined = batch.joined
-        self.spaced = batch.spaced
-        self.opens_range = np.append(self.joined[1:], False)[:count] & ~self.joined
-        self.forms = batch.words  # [word] Its token, for the first word of each.
-        if self.opens_range.any():
-            spans = concatenated([batch.surface[self.opens_range]])
-            spans = rewritten(spans, holding(spans, is_space(spans.chars)), _on_one_line)
-            self.forms = batch.words.merged(self.opens_range, spans)
-
-    def texts(self) -> Strings:
-        """[sentence] Its tokens, with single spaces where it had white space, and a line end."""
-        batch, forms = self.batch, self.forms
-        shown = Strings(forms.chars, forms.starts, np.where(self.joined, forms.starts, forms.ends))
-        is_spaced = self.spaced & ~np.append(self.joined[1:], False)[: len(forms)]
-        gaps = choose(["", " ", "\n"], np.where(batch.flag(batch.lasts), 2, is_spaced))
-        words = concatenated([shown, gaps])
-        return Strings(words.chars, words.starts[batch.firsts], words.ends[batch.lasts])
+def _refuse_spaces_in_tags(batch: Batch) -> None:
+    for names, ids in (batch.layers[tagset] for tagset in TAGSETS if tagset in batch.layers):
+        spaced = holding(strings := Strings.of(names), is_space(strings.chars))
+        if spaced.any() and len(words := np.flatnonzero(spaced[ids])):
+            cause = f"the tag {names[ids[words[0]]]!r} holds a space, which CoNLL-U forbids"
+            raise batch.error(int(words[0]), f"{cause}. Use --to tsv")
 
 
-def _rows(tagged: Batch, spelling: _Spelling) -> list[Strings]:
-    batch, count = tagged, len(tagged.words)
-    numbers = np.arange(count) - batch.bounds[owners(batch.bounds)] + 1
-    columns = [*integers(numbers, "\t"), batch.words]
-    if spelling.opens_range.any():
-        columns.insert(0, _range_lines(spelling, numbers))
-    for layer in LAYER_COLUMNS:
-        found = tagged.layers.get(layer)
-        columns.append(after("\t", found) if found else constant("\t" + BLANK, count))
-    touches = ~spelling.spaced & ~spelling.joined & ~spelling.opens_range
-    unparsed, is_last = f"\t{BLANK}" * 3 + "\t", batch.flag(batch.lasts)
-    if tagged.confidence is None:
-        endings = [unparsed + misc + end for misc in (BLANK, NO_SPACE) for end in ("\n", "\n\n")]
-        return [*columns, choose(endings, 2 * touches + is_last)]
-    misc = choose([unparsed, f"{unparsed}{NO_SPACE}|"], touches)
-    return [*columns, misc, *_doubt(tagged), choose(["\n", "\n\n"], is_last)]
+def _rows_and_texts(batch: Batch) -> tuple[list[Field], Field]:
+    """The template of the words' lines; and for each sentence, the rest of its `# text` line."""
+    is_joined, is_spaced, is_last = batch.joined, batch.spaced, batch.flag(batch.lasts)
+    goes_on = np.roll(is_joined, -1)  # The next word is in the same token.
+    numbers = np.arange(1, len(batch) + 1) - np.repeat(batch.bounds[:-1], np.diff(batch.bounds))
+    types = _composed(word_types(batch))
+    forms = shown = field(types, batch.sentences.ids)
+    rows = [*integers(numbers, "\t"), forms]
+    if is_joined.any():
+        opens, closes = np.flatnonzero(goes_on & ~is_joined), np.flatnonzero(is_joined & ~goes_on)
+        distinct, ids = batch.surface[opens].distinct()
+        tokens = field(Strings.of([*map(_nfc, map(_on_one_line, distinct.tolist()))]), ids)
+        endings = [_NO_VALUE * (MISC - FORM - 1) + f"\t{misc}\n" for misc in (NO_SPACE, BLANK)]
+        span = [*integers(numbers[opens], "-"), *integers(numbers[closes], "\t")]
+        range_lines = joined([*span, tokens, choice(endings, is_spaced[closes])])
+        rows.insert(0, only_at(opens, range_lines, len(batch)))
+        parts = np.flatnonzero(is_joined)
+        shown = overlaid(overlaid(forms, opens, tokens), parts, constant("", len(parts)))
+    done = FORM
+    for name, column in LAYER_COLUMNS.items():
+        if name in batch.layers:
+            before = _NO_VALUE * (column - done - 1) + "\t"
+            rows.append(layer(batch.layers[name], before, _composed))
+            done = column
+    rest, touches = _NO_VALUE * (MISC - done - 1) + "\t", ~(is_spaced | is_joined | goes_on)
+    if batch.confidence is None:
+        endings = [rest + misc + end for misc in (BLANK, NO_SPACE) for end in ("\n", "\n\n")]
+        rows.append(choice(endings, 2 * touches + is_last))
+    else:
+        misc = choice([rest, f"{rest}{NO_SPACE}|"], touches)
+        rows += [misc, *_confidence(batch), choice(["\n", "\n\n"], is_last)]
+    gaps = choice(["", " ", "\n", "\n"], 2 * is_last + (is_spaced & ~goes_on))
+    texts = joined([shown, gaps]).grouped(np.append(batch.firsts, len(batch)))
+    initials = types.chars.take(types.starts[types.lengths > 0])
+    if _COMBINING.search(to_text(initials[initials >= _FIRST_COMBINING])):
+        texts = field(_composed(Strings.of(texts.tolist())))
+    return rows, texts
 
 
-def _range_lines(spelling: _Spelling, numbers: Ints) -> Strings:
-    """[word] The line of the multiword token that it opens, if it does."""
-    firsts = np.flatnonzero(spelling.opens_range)
-    token_starts = np.append(np.flatnonzero(~spelling.joined), len(numbers))
-    lasts = token_starts[np.searchsorted(token_starts, firsts, side="right")] - 1
-    endings = [f"\t{BLANK}" * 7 + f"\t{misc}\n" for misc in (NO_SPACE, BLANK)]
-    lines = [
-        *integers(numbers[firsts], "-"),
-        *integers(numbers[lasts], "\t"),
-        spelling.forms[firsts],
-        choose(endings, spelling.spaced[lasts]),
-    ]
-    return only_at(concatenated(lines), firsts, len(numbers))
-
-
-def _filled_in(tagged: Batch, misc: Strings) -> str:
+def _filled_in(batch: Batch, misc: Strings) -> Pieces:
     """The input, changed only in the columns that we have something for."""
-    batch = tagged
     changes = [
-        (batch.given[layer], [tagged.layers[layer].strings()])
-        for layer in LAYER_COLUMNS
-        if layer in tagged.layers
+        (batch.given[name], [layer(batch.layers[name], "")])
+        for name in LAYER_COLUMNS
+        if name in batch.layers
     ]
-    if tagged.confidence is not None:
-        changes.append((misc, [rewritten(misc, misc.lengths > 0, _other_keys), *_doubt(tagged)]))
+    if batch.confidence is not None:
+        distinct, ids = misc.distinct()
+        kept = field(rewritten(distinct, distinct.lengths > 0, _other_keys), ids)
+        changes.append((misc, [kept, *_confidence(batch)]))
     copied_to = np.concatenate([[0], changes[-1][0].ends])
-    columns, start = [], copied_to[:-1]
+    template, start = [], copied_to[:-1]
     for old, new in changes:
-        columns += [Strings(old.chars, start, old.starts), *new]
+        template += [field(Strings(old.chars, start, old.starts)), *new]
         start = old.ends
-    return interleave(columns) + batch.block.text[copied_to[-1] :]
+    yield from write_rows(template)
+    yield batch.block.text[copied_to[-1] :].encode(errors="backslashreplace")
 
 
 def _other_keys(misc: str) -> str:
     """What a MISC column keeps before a new confidence."""
-    return "".join(
-        f"{own}|" for own in misc.split("|") if own != BLANK and not _OUR_KEYS.match(own)
-    )
+    pairs = misc.split("|")
+    return "".join(f"{pair}|" for pair in pairs if pair != BLANK and not _OUR_KEYS.match(pair))
 
 
-def _doubt(tagged: Batch) -> list[Strings]:
-    assert tagged.confidence is not None
-    guessed = choose(["", "|Guessed=Yes"], tagged.guessed)
-    return [probabilities(tagged.confidence, "Confidence="), guessed]
+def _confidence(batch: Batch) -> list[Field]:
+    assert batch.confidence is not None
+    guessed = choice(["", "|Guessed=Yes"], batch.guessed)
+    return [probabilities(batch.confidence, "Confidence="), guessed]
+
+
+def _composed(names: Strings) -> Strings:
+    """In NFC, as UD requires. If their characters end to end are, then so is each."""
+    if is_normalized("NFC", text := to_text(names.chars)):
+        return names
+    spans = map(slice, names.starts.tolist(), names.ends.tolist(), strict=True)
+    return Strings.of([_nfc(text[span]) for span in spans])
 
 
 def _on_one_line(text: str) -> str:

@@ -7,24 +7,22 @@ from typing import Any
 import numpy as np
 
 from tagger import limits
-from tagger.formats.batch import Batch, Part
+from tagger.formats.batch import Batch, Part, Row, parts_of
 from tagger.formats.fields import after_last_line, among, holding, rewritten
 from tagger.formats.quoting import as_json, parse_json
 from tagger.formats.records import Record, column_needed
-from tagger.formats.registry import DETAILS
 from tagger.formats.row_writer import (
-    after,
-    choose,
+    Field,
+    choice,
     constant,
-    empty_texts,
+    field,
     integers,
-    joined,
     only_at,
     probabilities,
+    write_rows,
 )
-from tagger.formats.rows import Row, parts_of
 from tagger.formats.stream import Stream
-from tagger.formats.writer import Writer
+from tagger.formats.writer import Pieces, Writer, empty_texts, extra_layers, layer, words
 from tagger.layers import LAYERS, TAG
 from tagger.text.strings import Strings
 
@@ -82,46 +80,42 @@ def _sentence(record: Record, stream: Stream) -> list[Row]:
 
 
 class JsonlWriter(Writer):
-    def body(self, tagged: Batch) -> Iterator[str]:
-        batch, count = tagged, len(tagged.words)
-        openings = self._openings(batch)
-        first_tokens = [opening + '{"text": "' for opening in openings]
-        records = batch.record_numbers if batch.records else 0
-        details = [layer for layer in DETAILS if layer in tagged.layers]
-        columns = [
-            choose(['{"text": "', *first_tokens], batch.flag(batch.firsts) * (records + 1)),
-            _escaped(batch.words),
-            after('", "tag": "', tagged.tags, _escaped),
-            *(after(f'", "{layer}": "', tagged.layers[layer], _escaped) for layer in details),
-            constant('", "start": ', count),
+    def body(self, batch: Batch) -> Pieces:
+        openings, columns = self._openings(batch), {TAG: batch.tags} | extra_layers(batch)
+        starts = Strings.of([opening + '{"text": "' for opening in ("", *openings)])
+        record_numbers = batch.record_numbers if batch.records else 0
+        template = [
+            field(starts, batch.flag(batch.firsts) * (record_numbers + 1)),
+            words(batch, _escaped),
+            *(layer(column, f'", "{name}": "', _escaped) for name, column in columns.items()),
+            constant('", "start": ', len(batch)),
             *integers(batch.starts, ', "end": '),
             *integers(batch.ends, ', "guessed": '),
-            *_token_endings(tagged),
+            *_token_endings(batch),
         ]
         empty, places = empty_texts(batch)
         lines = (openings[number if batch.records else 0] + "]}\n" for number in empty)
-        return joined(columns, zip(places.tolist(), lines, strict=True))
+        return write_rows(template, zip(places, lines, strict=True))
 
     def _openings(self, batch: Batch) -> list[str]:
         """[record] How each of its lines starts."""
-        start = f'{{"source": {as_json(self.source)}, ' if self.several else "{"
+        start = f'{{"source": {as_json(batch.block.source)}, ' if self.several else "{"
         if not batch.records:
             return [start + '"tokens": [']
-        return [f'{start}"record": {as_json(own)}, "tokens": [' for own in batch.records.fields]
+        return [f'{start}"record": {as_json(kept)}, "tokens": [' for kept in batch.records.fields]
 
 
-def _token_endings(tagged: Batch) -> list[Strings]:
-    batch = tagged
+def _token_endings(batch: Batch) -> list[Field]:
     is_last = batch.flag(batch.lasts)
-    if tagged.confidence is None:
+    if batch.confidence is None:
         endings = [flag + end for flag in ("false", "true") for end in ("}, ", "}]}\n")]
-        return [choose(endings, 2 * tagged.guessed + is_last)]
-    weakest = np.minimum.reduceat(tagged.confidence, batch.firsts)
+        return [choice(endings, 2 * batch.guessed + is_last)]
+    weakest = np.minimum.reduceat(batch.confidence, batch.firsts)
     return [
-        choose(["false", "true"], tagged.guessed),
-        probabilities(tagged.confidence, ', "confidence": '),
-        only_at(probabilities(weakest, '}], "confidence": '), batch.lasts, len(is_last)),
-        choose(["}, ", "}\n"], is_last),
+        choice(["false", "true"], batch.guessed),
+        probabilities(batch.confidence, ', "confidence": '),
+        only_at(batch.lasts, probabilities(weakest, '}], "confidence": '), len(batch)),
+        choice(["}, ", "}\n"], is_last),
     ]
 
 

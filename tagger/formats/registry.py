@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from tagger.errors import TaggerError
-from tagger.layers import DESCRIPTIONS, FEATS, LAYERS, LEMMA
+from tagger.layers import DESCRIPTIONS, EXTRA_LAYERS, LAYERS, LEMMA
 
 
 class Format(NamedTuple):
@@ -27,7 +27,6 @@ class Format(NamedTuple):
         return self.extensions[0] if self.extensions else ".txt"
 
 
-DETAILS = (LEMMA, FEATS)  # In the order of their columns.
 FORMATS = {
     "text": Format(text="plain:prose"),
     "lines": Format(text="plain:lines"),
@@ -39,7 +38,7 @@ FORMATS = {
         words="sniffing:read",
         records="delimited:records",
         writer="table_writer:TsvWriter",
-        room=DETAILS,
+        room=EXTRA_LAYERS,
         holds_records=True,
     ),
     "csv": Format(
@@ -47,7 +46,7 @@ FORMATS = {
         words="sniffing:read",
         records="delimited:records",
         writer="table_writer:CsvWriter",
-        room=DETAILS,
+        room=EXTRA_LAYERS,
         holds_records=True,
     ),
     "jsonl": Format(
@@ -55,22 +54,22 @@ FORMATS = {
         words="jsonl:read",
         records="jsonl:records",
         writer="jsonl:JsonlWriter",
-        room=DETAILS,
+        room=EXTRA_LAYERS,
         holds_records=True,
     ),
     "conllu": Format(
         (".conllu",),
         words="conllu:read",
         writer="conllu_writer:ConlluWriter",
-        room=LAYERS,
-        wants=LAYERS,
+        room=tuple(LAYERS),
+        wants=tuple(LAYERS),
         holds_records=True,
     ),
     "vertical": Format(
         (".vrt", ".vert"),
         words="sniffing:read",
         writer="vertical:VerticalWriter",
-        room=DETAILS,
+        room=EXTRA_LAYERS,
         wants=(LEMMA,),
         holds_records=True,
     ),

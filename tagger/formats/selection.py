@@ -7,9 +7,9 @@ import numpy as np
 from tagger.formats import conllu
 from tagger.formats.batch import Batch, Records
 from tagger.formats.fields import BLANK_LINE
-from tagger.formats.row_writer import concatenated
 from tagger.formats.source import Block
 from tagger.runtime.arrays import Ints, offsets, owners, ranges
+from tagger.text.strings import Strings
 from tagger.text.tokens import OPENS_PARAGRAPH, Column
 
 
@@ -36,7 +36,7 @@ def only(batch: Batch, sentences: Ints) -> Batch:
 
 
 def _chosen(batch: Batch, sentences: Ints, words: Ints, bounds: Ints) -> Batch:
-    forms, surface = (concatenated([column[words]]) for column in (batch.words, batch.surface))
+    forms, surface = (Strings.of(column[words].tolist()) for column in (batch.words, batch.surface))
     flags = None if batch.flags is None else batch.flags[words] & ~np.uint8(OPENS_PARAGRAPH)
     if records := batch.records:
         fields = [records.fields[number] for number in owners(records.bounds)[sentences]]

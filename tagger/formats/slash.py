@@ -12,10 +12,10 @@ from tagger.formats.fields import after_last_line, bounds_at, holding, refuse, r
 from tagger.formats.headings import FEW_ROWS, SAMPLE, WORD_AND_TAG, Roles, by_option, by_position
 from tagger.formats.mrg import without_notice
 from tagger.formats.plain import line_bounds, spaced_items
-from tagger.formats.row_writer import annotations, empty_texts, joined
+from tagger.formats.row_writer import Field, field, write_rows
 from tagger.formats.source import Block
 from tagger.formats.stream import Stream
-from tagger.formats.writer import Writer
+from tagger.formats.writer import Pieces, Writer, annotations, empty_texts, word_types
 from tagger.layers import BLANK, LEMMA, TAG
 from tagger.runtime.arrays import Ints
 from tagger.text.characters import is_space
@@ -166,24 +166,25 @@ def _unescaped(tag: str) -> str:
 class SlashWriter(Writer):
     joiner = "/"
 
-    def body(self, tagged: Batch) -> Iterator[str]:
-        ending = annotations(tagged, self._escaped, _ESCAPES[BLANK], self.joiner, (" ", "\n"))
-        _, places = empty_texts(tagged)  # Each gets a line, so that lines stay in step.
-        return joined([self._words(tagged), *ending], ((n, "\n") for n in places.tolist()))
+    def body(self, batch: Batch) -> Pieces:
+        ending = annotations(batch, self._escaped, _ESCAPES[BLANK], self.joiner, (" ", "\n"))
+        _, places = empty_texts(batch)  # Each gets a line, so that lines stay in step.
+        return write_rows([self._words(batch), *ending], ((place, "\n") for place in places))
 
     def _escaped(self, tags: Strings) -> Strings:
         special = f"[{self.joiner} \xa0]|(?={_ESCAPE.pattern})%"
         text = re.sub(special, lambda found: _ESCAPES[found[0]], tags.terminated())
         return Strings.of_terminated(text)
 
-    def _words(self, batch: Batch) -> Strings:
+    def _words(self, batch: Batch) -> Field:
         """Words of several syllables that the tokeniser found are joined, as is usual."""
-        spaced = holding(batch.words, is_space(batch.words.chars))
+        forms, ids = word_types(batch), batch.sentences.ids
+        spaced = holding(forms, is_space(forms.chars))
         if spaced.any() and (batch.flags is None or batch.misc is not None):
-            word = int(spaced.argmax())
+            word = int(spaced[ids].argmax())
             cause = f"holds a space, so as word{self.joiner}TAG it would read as two words"
-            raise batch.error(word, f"{batch.words.item(word)!r} {cause}. Use --to tsv or conllu")
-        return rewritten(batch.words, spaced, lambda word: "_".join(word.split()))
+            raise batch.error(word, f"{forms.item(ids[word])!r} {cause}. Use --to tsv or conllu")
+        return field(rewritten(forms, spaced, lambda form: "_".join(form.split())), ids)
 
 
 class UnderscoreWriter(SlashWriter):

@@ -14,8 +14,8 @@ from tagger.formats.fields import among, holding, rewritten
 from tagger.formats.markup.elements import SENTENCES, TEI_ROOTS
 from tagger.formats.nesting import Nesting, as_xml, start_tag, xml_name
 from tagger.formats.quoting import as_cell, distinct_names
-from tagger.formats.row_writer import annotations, choose, joined
-from tagger.formats.writer import Writer
+from tagger.formats.row_writer import choice, write_rows
+from tagger.formats.writer import IN_ORDER, Pieces, Writer, annotations, words
 from tagger.runtime.arrays import Flags
 from tagger.text.strings import Strings
 from tagger.text.tokens import Tokens
@@ -30,37 +30,41 @@ class VerticalWriter(Writer):
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._nesting, self._repeats = Nesting(), Counter[str]()
+        self._ids, self._repeats = set[str](), Counter[str]()  # Of all the run's streams.
 
-    def header(self) -> str:
-        """The <text> waits for the first batch, which may bring its own."""
-        self._is_new, self._depth, self._has_added = True, 0, False
-        return ""
+    def begin(self, source: str) -> bytes:
+        """The <text> waits for the first batch, which may bring one."""
+        self._nesting, self._is_new, self._depth, self._has_added = Nesting(), True, 0, False
+        return super().begin(source)
 
-    def body(self, tagged: Batch) -> Iterator[str]:
-        batch = tagged
-        is_new, self._is_new = self._is_new, False
+    def body(self, batch: Batch) -> Pieces:
         starts = _glued(batch).astype(np.intp)
         starts[batch.firsts] = 2 if batch.records else 0
         ends = ("\n", "\n</s>\n" if batch.records else "\n")
-        columns = [
-            choose(["", "<g/>\n", "<s>\n"], starts),
-            _escaped(batch.words),
-            *annotations(tagged, _escaped, BLANK_TAG, "\t", ends),
+        template = [
+            choice(["", "<g/>\n", "<s>\n"], starts),
+            words(batch, _escaped),
+            *annotations(batch, _escaped, BLANK_TAG, "\t", ends),
         ]
-        if batch.records:
-            texts = [start_tag(self._text(0, own)) for own in batch.records.fields]
-            lines = ["</text>\n" * (n > 0) + own for n, own in enumerate([*texts, ""])]
-            return joined(columns, zip(batch.record_bounds.tolist(), lines, strict=True))
         marks = batch.markup()
+        yield IN_ORDER
+        yield from write_rows(template, self._markup(batch, marks))
+
+    def end(self) -> bytes:
+        empty = start_tag(self._text(0, {})) + "</text>\n" if self._is_new else ""
+        return (empty + self._nesting.close_all()).encode()
+
+    def _markup(self, batch: Batch, marks: list[Mark]) -> Iterator[tuple[int, str]]:
+        """Each word that has lines of markup before it, with those."""
+        is_new, self._is_new = self._is_new, False
+        if batch.records:
+            tags = [start_tag(self._text(0, record)) for record in batch.records.fields]
+            lines = ["</text>\n" * (number > 0) + tag for number, tag in enumerate([*tags, ""])]
+            return zip(batch.record_bounds.tolist(), lines, strict=True)
         if is_new and not any(mark.name in {"text", *TEI_ROOTS} for mark in marks):
             marks.insert(0, Mark(0, OPENS, "text"))
-        marks = self._in_texts(marks, len(batch.words))
-        return joined(columns, self._nesting.lines(marks, np.unique(batch.bounds).tolist()))
-
-    def footer(self) -> str:
-        empty = start_tag(self._text(0, {})) + "</text>\n" if self._is_new else ""
-        return empty + self._nesting.close_all()
+        bounds = [*batch.firsts.tolist(), len(batch)]
+        return self._nesting.lines(self._in_texts(marks, len(batch)), bounds)
 
     def _in_texts(self, marks: Sequence[Mark], count: int) -> list[Mark]:
         """With a <text> round words that are in none, and one within another renamed."""
@@ -89,19 +93,19 @@ class VerticalWriter(Writer):
     def _text(self, word: int, fields: Mapping[str, Any]) -> Mark:
         """An id that had to be changed is kept as `record_id`."""
         names = distinct_names(tuple(map(xml_name, fields)), ("source",) * self.several, "_")
-        own = dict(zip(names, map(as_cell, fields.values()), strict=True))
-        given = own.get("id") or own.get("xml_id") or PurePath(self.source).stem
+        cells = dict(zip(names, map(as_cell, fields.values()), strict=True))
+        given = cells.get("id") or cells.get("xml_id") or PurePath(self.source).stem
         name = stem = re.sub(r"\W", "_", given[:LONGEST_ID], flags=re.ASCII) or "text"
         if not given.isascii():  # Names in another script would be all alike.
             name = stem = f"{stem}_{zlib.crc32(given.encode(errors='replace')):08x}"
-        while name in self.ids:
+        while name in self._ids:
             self._repeats[stem] += 1
             name = f"{stem}__{self._repeats[stem] + 1}"
-        self.ids.add(name)
-        if own.get("id", name) != name:
-            own = dict(zip(distinct_names((*own,), ("id",), "_"), own.values(), strict=True))
+        self._ids.add(name)
+        if cells.get("id", name) != name:
+            cells = dict(zip(distinct_names((*cells,), ("id",), "_"), cells.values(), strict=True))
         source = {"source": self.source} if self.several else {}
-        return Mark(word, OPENS, "text", {"id": name} | own | source)
+        return Mark(word, OPENS, "text", {"id": name} | cells | source)
 
 
 def _glued(batch: Batch) -> Flags:

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,12 @@ from tagger.pipeline.streaming import Advance, Job, Sink, tag_sources
 
 
 def write_least_sure(
-    n: int, job: Job, sources: Sequence[Source], output: Sink, jobs: int | None, advance: Advance
+    n: int,
+    job: Job,
+    sources: Sequence[Source],
+    output: Sink[Any],
+    jobs: int | None,
+    advance: Advance,
 ) -> None:
     """The `n` different sentences whose weakest tags are least probable, in the input's order."""
     chooser = _Chooser(n)
@@ -24,8 +29,9 @@ def write_least_sure(
     chosen = sorted(chooser.heap, key=lambda candidate: candidate.place)
     for source, candidates in groupby(chosen, lambda candidate: candidate.source):
         output.begin(source)
-        for *_, tagged in candidates:
-            output.write(tagged if job.writing.confidence else replace(tagged, confidence=None))
+        for *_, batch in candidates:
+            shown = batch if job.writing.confidence else replace(batch, confidence=None)
+            output.write(output.prepare(shown))
         output.end()
 
 
@@ -34,7 +40,7 @@ class _Candidate(NamedTuple):
     place: int  # Among all the sentences.
     source: int
     words: str
-    tagged: Batch
+    batch: Batch
 
 
 class _Chooser:
@@ -45,14 +51,17 @@ class _Chooser:
         self._held: set[str] = set()
         self._n, self._source, self._sentences = n, 0, 0
 
+    def prepare(self, batch: Batch) -> Batch:
+        return batch
+
     def begin(self, source: int) -> None:
         self._source = source
 
-    def write(self, tagged: Batch) -> None:
-        assert tagged.confidence is not None
-        batch, heap = tagged, self.heap
+    def write(self, batch: Batch) -> None:
+        assert batch.confidence is not None
+        heap = self.heap
         sentences = np.flatnonzero(np.diff(batch.bounds))
-        doubts = 1 - np.minimum.reduceat(tagged.confidence, batch.firsts)
+        doubts = 1 - np.minimum.reduceat(batch.confidence, batch.firsts)
         for rank in np.argsort(-doubts, kind="stable"):
             if len(heap) == self._n and doubts[rank] <= heap[0].doubt:
                 break
@@ -60,7 +69,7 @@ class _Chooser:
             words = batch.words[batch.bounds[sentence] : batch.bounds[sentence + 1]].terminated()
             if words not in self._held:
                 self._held.add(words)
-                place, alone = self._sentences + rank, only(tagged, np.array([sentence]))
+                place, alone = self._sentences + rank, only(batch, np.array([sentence]))
                 heapq.heappush(heap, _Candidate(doubts[rank], place, self._source, words, alone))
                 if len(heap) > self._n:
                     self._held.remove(heapq.heappop(heap).words)

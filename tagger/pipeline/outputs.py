@@ -1,6 +1,6 @@
-"""The sinks that write tagged text: all to one stream, or each source to a file of its own."""
+"""The sinks that write tagged text: all to one stream, or each source to a separate file."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, Self
@@ -8,7 +8,7 @@ from typing import IO, Any, Self
 from tagger.errors import TaggerError
 from tagger.formats.batch import Batch
 from tagger.formats.registry import COMPRESSED, Writing
-from tagger.formats.writer import open_writer
+from tagger.formats.writer import Pieces, Writer, open_writer
 from tagger.runtime import files
 
 
@@ -28,40 +28,31 @@ def output_file(path: Path, durable: bool = True) -> Iterator[IO[bytes]]:
 class OneStream:
     """`names` are the sources'. The first that is bad stops the run."""
 
-    def __init__(
-        self,
-        stream: IO[bytes],
-        writing: Writing,
-        names: Sequence[str],
-        to_file: bool,
-        ids: set[str] | None = None,
-    ) -> None:
-        self._stream, self._names = stream, names
-        self._writer = open_writer(writing, len(names) > 1, to_file, ids)
+    def __init__(self, stream: IO[bytes], writer: Writer, names: Sequence[str]) -> None:
+        self._stream, self._writer, self._names = stream, writer, names
+
+    def prepare(self, batch: Batch) -> Pieces:
+        return self._writer.write(batch)
 
     def begin(self, source: int) -> None:
-        self._put(self._writer.begin(self._names[source]))
+        self.write([self._writer.begin(self._names[source])])
 
-    def write(self, tagged: Batch) -> None:
-        for piece in self._writer.write(tagged):
-            self._put(piece)
+    def write(self, pieces: Iterable[bytes | memoryview]) -> None:
+        for piece in filter(None, pieces):
+            self._stream.write(piece)
+            self._stream.flush()  # A program at the other end of a pipe may be waiting for it.
 
     def end(self) -> None:
-        self._put(self._writer.end())
+        self.write([self._writer.end()])
 
     def fail(self, error: Exception) -> None:
         raise error
 
     def close(self) -> None:
-        self._put(self._writer.close())
-
-    def _put(self, data: bytes) -> None:
-        if data:
-            self._stream.write(data)
-            self._stream.flush()  # A program at the other end of a pipe may be waiting for it.
+        self.write([self._writer.close()])
 
 
-class FileForEach:
+class FileForEach(OneStream):
     """A bad source does not stop the others. Leaving `with` discards an unfinished file.
 
     Files need be `durable` only if a later run will trust them. That is slow for small ones.
@@ -75,10 +66,10 @@ class FileForEach:
         finished: Callable[[Path], object] = lambda _: None,
         durable: bool = False,
     ) -> None:
-        self._targets, self._writing, self._names = targets, writing, names
+        self._targets, self._names = targets, names
+        self._writer = open_writer(writing, to_file=True)
         self._finished, self._durable, self._open = finished, durable, ExitStack()
         self.failures: list[Exception] = []
-        self._ids: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -90,16 +81,13 @@ class FileForEach:
         self._target = self._targets[source]
         if not self._target.parent.is_dir():
             self._target.parent.mkdir(parents=True, exist_ok=True)
-        stream = self._open.enter_context(output_file(self._target, self._durable))
-        self._current = OneStream(stream, self._writing, [self._names[source]], True, self._ids)
-        self._current.begin(0)
-
-    def write(self, tagged: Batch) -> None:
-        self._current.write(tagged)
+        self._stream = self._open.enter_context(output_file(self._target, self._durable))
+        self._writer.open()
+        super().begin(source)
 
     def end(self) -> None:
-        self._current.end()
-        self._current.close()
+        super().end()
+        self.close()
         self._open.close()
         self._finished(self._target)
 

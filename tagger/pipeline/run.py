@@ -10,6 +10,7 @@ from pathlib import Path
 from tagger.errors import TaggerError, describe
 from tagger.formats.registry import FORMATS
 from tagger.formats.source import Source
+from tagger.formats.writer import open_writer
 from tagger.pipeline.inputs import Inputs
 from tagger.pipeline.outputs import FileForEach, OneStream, output_file
 from tagger.pipeline.streaming import SMALL_PART, Job, tag_sources
@@ -51,7 +52,7 @@ class Run:
             output_file(file) if file else nullcontext(sys.stdout.buffer) as stream,
             progress_bar("Tagging", " characters", inputs.size, show=show) as advance,
         ):
-            output = OneStream(stream, job.writing, names, to_file=bool(file))
+            output = OneStream(stream, open_writer(job.writing, len(names) > 1, bool(file)), names)
             if least_sure:
                 from tagger.pipeline.least_sure import write_least_sure
 

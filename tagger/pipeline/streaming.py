@@ -1,10 +1,10 @@
-"""Tagging a stream: read a part, cut it, annotate it and pass it on, on several threads."""
+"""Tagging a stream: read a part, tokenise it, annotate it and pass it on, on several threads."""
 
 import operator
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from tagger.errors import TaggerError
 from tagger.formats import plain
@@ -42,12 +42,15 @@ class Job:
         )
 
 
-class Sink(Protocol):
+class Sink[Prepared](Protocol):
     """Takes the results in order. For each source `begin`, some `write`s, and then `end`."""
+
+    def prepare(self, batch: Batch) -> Prepared:
+        """The work on a batch that need not wait for its turn. It is done on a worker thread."""
 
     def begin(self, source: int) -> None: ...
 
-    def write(self, tagged: Batch) -> None: ...
+    def write(self, prepared: Prepared, /) -> None: ...
 
     def end(self) -> None: ...
 
@@ -58,10 +61,11 @@ class Sink(Protocol):
 class _Result(NamedTuple):
     source: int
     content: Batch | Exception | None  # None follows a source's last part.
+    prepared: Any = None
 
 
 def tag_sources(
-    job: Job, sources: Sequence[Source], sink: Sink, jobs: int | None, advance: Advance
+    job: Job, sources: Sequence[Source], sink: Sink[Any], jobs: int | None, advance: Advance
 ) -> None:
     """The threads work across sources too."""
     watch, begun, failed = LanguageCheck(job.annotator), -1, set[int]()
@@ -80,11 +84,12 @@ def tag_sources(
 
     def work(number: int, part: Part) -> _Result:
         try:
-            return _Result(number, job.annotate(part()))
+            batch = job.annotate(part())
+            return _Result(number, batch, sink.prepare(batch))
         except TaggerError as error:
             return _Result(number, error)
 
-    def deliver(number: int, content: Batch | Exception | None) -> None:
+    def deliver(number: int, content: Batch | Exception | None, prepared: Any) -> None:
         nonlocal begun, last_size
         if isinstance(content, Exception):
             raise content
@@ -94,7 +99,7 @@ def tag_sources(
             sink.end()
             watch.end(sources[number].name)
         else:
-            sink.write(content)
+            sink.write(prepared)
             watch.see(content, sources[number].name)
             advance(last_size := content.size)
 

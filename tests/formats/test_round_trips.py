@@ -23,6 +23,7 @@ from tagger.formats.quoting import as_text
 from tagger.formats.registry import FORMATS, OUTPUT_FORMATS, ReadOptions, Writing
 from tagger.formats.stream import Stream
 from tagger.formats.writer import open_writer
+from tagger.pipeline.outputs import OneStream
 from tagger.storage.file import built_in
 from tagger.text.tokens import Column
 
@@ -193,8 +194,11 @@ def test_output_far_larger_than_its_input_is_written_in_pieces(cli, monkeypatch,
     whole, sizes = cli("tag", *arguments, "--to", to), []
     monkeypatch.setattr("tagger.formats.row_writer.PIECE", 2000)
     monkeypatch.setattr("tagger.formats.table_writer.PIECE", 2)
-    monkeypatch.setattr(
-        "tagger.formats.writer._encoded", lambda text: sizes.append(len(text)) or text.encode()
-    )
+    write = OneStream.write
+
+    def measured(sink, pieces):
+        write(sink, (sizes.append(len(piece)) or piece for piece in pieces))
+
+    monkeypatch.setattr(OneStream, "write", measured)
     assert cli("tag", *arguments, "--to", to) == whole
     assert max(sizes) < 4000 < len(whole) / 10

@@ -7,12 +7,14 @@ from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import conllu
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagger import Tagger, TaggerError, read_corpus
 from tagger.formats import source
+from tagger.formats.batch import Batch, Row, parts_of
 from tagger.formats.opening import open_corpus, open_text
 from tagger.formats.registry import (
     FORMATS,
@@ -22,10 +24,12 @@ from tagger.formats.registry import (
     ReadOptions,
     Writing,
 )
-from tagger.formats.rows import Row, parts_of, sentences_of
 from tagger.formats.writer import open_writer
 from tagger.pipeline.annotator import Annotator
 from tagger.storage.file import built_in
+from tagger.text.batching import split
+from tagger.text.strings import Strings
+from tagger.text.tokens import Tokens
 from tests.conftest import words_of
 
 TEXT = 'She said  "it\'s\r\nfine"\xa0👩\u200d👩\u200d👧 a\\b.\n\nWe left.'
@@ -170,6 +174,24 @@ def test_new_conllu_is_composed(cli):
     assert "1\tcafé\tcafé\t" in cli("tag", "--to", "conllu", "--text", "cafe\u0301")
 
 
+def test_a_text_line_is_composed_across_tokens():
+    sentence, no = Strings.of(["か", "\u3099"]), np.zeros(2, bool)
+    tokens = Tokens.written_out(sentence, np.array([0, 2]), no, no, no[:1])
+    batch = Batch(tokens.sentences, tokens.spans, tokens.flags, block=source.Block("", "a"))
+    assert "# text = が\n" in b"".join(open_writer(Writing("conllu")).write(batch)).decode()
+
+
+@pytest.mark.parametrize("to", OUTPUT_FORMATS)
+def test_batches_can_be_started_in_any_order(to):
+    def written(order):
+        writer, annotator = open_writer(Writing(to)), Annotator(built_in())
+        batches = [annotator.annotate(Batch.of([words])) for words in (["It", "ran"], ["Go"])]
+        started = {number: writer.write(batches[number]) for number in order}
+        return b"".join([writer.begin("a"), *started[0], *started[1], writer.end()])
+
+    assert written([1, 0]) == written([0, 1])
+
+
 def test_confidence_replaces_an_earlier_one(cli):
     once = cli("tag", "--to", "conllu", "--confidence", input="It blorfed.")
     assert "Guessed=Yes" in once
@@ -223,13 +245,13 @@ def test_several_sources_are_named(cli, to, named):
     assert named in cli("tag", "a.txt", "b.txt", "--to", to)
 
 
-def test_a_format_can_be_plain_rows_in_and_out():
+def test_a_reader_can_give_plain_rows():
     sentences = [[Row("It", {}, line=4), Row("ran", {}, line=5)], [Row("Go", {}, line=7)]]
     (part,) = parts_of(sentences, "mine")
-    tagged = Annotator(built_in()).annotate(part(), ["upos"])
-    found = [[(row.word, row.layers["upos"]) for row in own] for own in sentences_of(tagged)]
-    assert found == [[("It", "PRON"), ("ran", "VERB")], [("Go", "VERB")]]
-    assert str(tagged.error(2, "why")) == "mine, line 7: why"
+    batch = Annotator(built_in()).annotate(part(), ["upos"])
+    assert split(batch.forms.tolist(), batch.bounds) == [["It", "ran"], ["Go"]]
+    assert batch.layers["upos"].tolist() == ["PRON", "VERB", "VERB"]
+    assert str(batch.error(2, "why")) == "mine, line 7: why"
 
 
 BITS = [

@@ -5,10 +5,9 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from tagger.formats.batch import CLOSES, OPENS, Part
+from tagger.formats.batch import CLOSES, OPENS, Part, Row, parts_of
 from tagger.formats.markup.document import Element, Events
 from tagger.formats.markup.elements import SENTENCES, WORDS, Gap
-from tagger.formats.rows import Row, parts_of
 from tagger.formats.stream import Stream
 from tagger.formats.word_table import NO_BREAKS, starts_by_punctuation
 from tagger.layers import BLANK, FEATS, LEMMA, TAG, TAGSETS, UPOS, XPOS
