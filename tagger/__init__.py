@@ -1,8 +1,8 @@
 """A hidden-Markov part-of-speech tagger. Names are imported on first use, so this is quick."""
 
 lazy from tagger.api.evaluating import cross_validate, evaluate, evaluate_raw
+lazy from tagger.api.objects import Token
 lazy from tagger.api.tagger import Tagger
-lazy from tagger.api.texts import Token
 lazy from tagger.api.training import induce, load, train
 lazy from tagger.corpora.reading import read_corpus
 lazy from tagger.errors import ImpossibleSequenceError, InputError, ModelError, TaggerError

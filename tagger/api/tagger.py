@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tagger.api import texts as running
-from tagger.api.objects import collector_paused, pair_up
-from tagger.api.texts import Token
+from tagger.api.objects import Token, as_pairs, as_tokens, collector_paused
 from tagger.decode.columns import FREE
 from tagger.errors import TaggerError
 from tagger.formats.registry import ReadOptions
@@ -20,7 +19,7 @@ from tagger.runtime.files import PathLike
 from tagger.runtime.threads import run_in_order
 from tagger.storage.file import VERSION, Model, save_model
 from tagger.text.batching import as_list, batched
-from tagger.text.tokens import Tokens
+from tagger.text.tokens import Column, Tokens
 from tagger.text.word_types import Sentences, intern_sentence, intern_sentences, one_sentence
 lazy from tagger.drawing.trellis import Trellis
 lazy from tagger.pipeline.posteriors import SentencePosteriors
@@ -140,7 +139,7 @@ class Tagger:
         sentence, annotator = intern_sentence(words), self.annotator
         constraints = None if fixed is None else self._constraints(fixed, len(words))
         tags = annotator.best_tags(sentence, constraints)
-        return pair_up([words], sentence.bounds, annotator.names, tags)[0]
+        return as_pairs([words], sentence, annotator.names, tags)[0]
 
     def tag_sents(
         self, sentences: Iterable[Iterable[str]], *, jobs: int | None = 1
@@ -153,13 +152,13 @@ class Tagger:
         """
         tagged: list[list[tuple[str, str]]] = []
 
-        def decode(batch: list[list[str]]) -> tuple[list[list[str]], Ints, Ints]:
+        def decode(batch: list[list[str]]) -> tuple[list[list[str]], Sentences, Ints]:
             interned = intern_sentences(batch)
-            return batch, interned.bounds, self.annotator.best_tags(interned)
+            return batch, interned, self.annotator.best_tags(interned)
 
-        def collect(decoded: tuple[list[list[str]], Ints, Ints]) -> None:
-            batch, bounds, tags = decoded
-            tagged.extend(pair_up(batch, bounds, self.annotator.names, tags))
+        def collect(decoded: tuple[list[list[str]], Sentences, Ints]) -> None:
+            batch, interned, tags = decoded
+            tagged.extend(as_pairs(batch, interned, self.annotator.names, tags))
             tidy()
 
         with collector_paused() as tidy:
@@ -235,7 +234,8 @@ class Tagger:
         """As `tag`, but with each tag's probability. `lemmas` and `feats` are as in `tag_text`."""
         words = as_list(tokens)
         table = self._annotated(words, self._layers(lemmas, feats), fixed, confidence=True)
-        return running.tokens_of(table, words, range(len(words)), range(1, len(words) + 1))
+        places = np.arange(len(words))
+        return as_tokens(table, Column(words, places), places, places + 1)[0]
 
     def posteriors(self, tokens: Iterable[str], *, fixed: Fixed = None) -> list[dict[str, float]]:
         """For each token, P(tag | all the words), likeliest first. Tags left out have none."""
@@ -357,6 +357,8 @@ class Tagger:
         return f"<Tagger: {len(self.tags)} {self.tagset} tags, {words} words>"
 
     def _layers(self, lemmas: bool, feats: bool) -> list[str]:
+        if not (lemmas or feats):
+            return []
         layers = [LEMMA] * bool(lemmas) + [FEATS] * bool(feats)
         self.annotator.require(layers)
         return layers

@@ -1,13 +1,12 @@
 """Running text, or many texts, to `Token`s or to the columns of a table."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from itertools import repeat
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from tagger.api.objects import collector_paused, hide_from_collector
+from tagger.api.objects import Token, as_tokens, collector_paused
 from tagger.formats.batch import Batch
 from tagger.formats.source import BLOCK_BYTES
 from tagger.formats.texts import read_texts
@@ -18,20 +17,8 @@ from tagger.pipeline.streaming import THE_TEXT, tag_string
 from tagger.runtime.arrays import Array, Ints
 from tagger.runtime.threads import run_in_order
 from tagger.text.batching import split
-from tagger.text.tokens import Column, Tokens
-
-
-class Token(NamedTuple):
-    """One word. Those of a multiword token, as *de* and *le* of *du*, share its span."""
-
-    text: str
-    tag: str
-    start: int  # In characters: `text[start:end]` is the token. In `analyse`, in tokens.
-    end: int
-    guessed: bool  # The model has never seen this word.
-    confidence: float | None  # The probability of its tag, if that was asked for.
-    lemma: str | None = None
-    feats: str | None = None
+from tagger.text.strings import SEPARATOR
+from tagger.text.tokens import Column
 
 
 def tag_text(
@@ -40,13 +27,16 @@ def tag_text(
     if not isinstance(text, str):
         cause = "for tokens use tag, and for many texts tag_texts"
         raise TypeError(f"expected a string, not {type(text).__name__}; {cause}")
+    if len(text) < FEWEST_LETTERS:  # Too short to show its language, or to busy the collector.
+        table = annotator.tokeniser.tokenise(text.replace(SEPARATOR, " "))
+        annotator.annotate(table, layers, confidence=confidence)
+        return as_tokens(table, table.forms, table.spans.starts, table.spans.ends)
     sentences: list[list[Token]] = []
     watch = LanguageCheck(annotator)
 
     def collect(tagged: Batch) -> None:
         sentences.extend(_sentences(tagged))
-        if len(text) >= FEWEST_LETTERS:
-            watch.see(tagged, THE_TEXT)
+        watch.see(tagged, THE_TEXT)
         tidy()
 
     with collector_paused() as tidy:
@@ -95,30 +85,8 @@ def tag_table(
     return table
 
 
-def tokens_of(
-    tagged: Tokens, words: list[str], starts: Iterable[int], ends: Iterable[int]
-) -> list[Token]:
-    layers = tagged.layers
-    columns = (
-        words,
-        tagged.tags.tolist(),
-        starts,
-        ends,
-        tagged.guessed.tolist(),
-        repeat(None) if tagged.confidence is None else tagged.confidence.tolist(),
-        *(layers[layer].tolist() if layer in layers else repeat(None) for layer in (LEMMA, FEATS)),
-    )
-    tokens = list(map(tuple.__new__, repeat(Token), zip(*columns, strict=False)))
-    hide_from_collector(tokens, len(tokens))
-    return tokens
-
-
-def _sentences(tagged: Batch) -> list[list[Token]]:
-    batch = tagged
-    return split(
-        tokens_of(tagged, batch.forms.tolist(), batch.starts.tolist(), batch.ends.tolist()),
-        batch.bounds,
-    )
+def _sentences(batch: Batch) -> list[list[Token]]:
+    return as_tokens(batch, batch.forms, batch.starts, batch.ends)
 
 
 def _text_bounds(tagged: Batch) -> Ints:

@@ -11,7 +11,7 @@ A `@kernel` is called from Python, and a `@helper` from kernels. The rules:
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, get_type_hints
+from typing import Any, cast, get_type_hints
 
 import numpy as np
 
@@ -22,29 +22,29 @@ KERNELS: list[str] = []  # Those that have been imported, as `module:name`.
 HELPERS: list[Callable[..., Any]] = []
 
 
-class Kernel[**Parameters, Result]:
-    def __init__(self, function: Callable[Parameters, Result]) -> None:
+class Kernel:
+    """Its code is loaded on the first call. From then on it is called as a built-in function is."""
+
+    # `__call__` is set on each instance, so that no Python code stands between caller and kernel.
+    __slots__ = ("__call__", "function", "name")
+    __call__: Callable[..., Any]
+
+    def __init__(self, function: Callable[..., Any]) -> None:
         self.function, self.name = function, f"{function.__module__}:{function.__name__}"
-        self.__doc__, self._run = function.__doc__, self._load_and_run
+        self.__call__ = self._load_and_run
         KERNELS.append(self.name)
 
-    def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
-        try:
-            return self._run(args, np.ndarray)
-        except TypeError:
-            misfits = "; ".join(_misfits(self.function, args))
-            raise TypeError(f"wrong arguments for {self.name}: {misfits}") from None
+    def _load_and_run(self, *arguments: Any) -> Any:
+        self.__call__ = machine_code.load(self.name, (np.ndarray, self._refuse), KERNELS)
+        return self.__call__(*arguments)
 
-    def _load_and_run(self, *args: Any) -> Result:
-        returns_float = self.function.__annotations__["return"] is float
-        self._run = machine_code.load(self.name, returns_float, KERNELS)
-        return self._run(*args)
+    def _refuse(self, *arguments: Any) -> None:
+        misfits = "; ".join(_misfits(self.function, arguments))
+        raise TypeError(f"wrong arguments for {self.name}: {misfits}")
 
 
-def kernel[**Parameters, Result](
-    function: Callable[Parameters, Result],
-) -> Kernel[Parameters, Result]:
-    return Kernel(function)
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
+    return cast(Function, Kernel(function))
 
 
 def helper[Function: Callable[..., Any]](function: Function) -> Function:

@@ -38,11 +38,31 @@ if hasattr(os, "register_at_fork"):  # A child must not inherit a lock that it c
         before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
     )
 _made: dict[str, bytes] = {}
-_loaded: set[str] = set()
 
 
-def load(name: str, returns_float: bool, others: Iterable[str]) -> Callable[..., Any]:
-    """The kernel `module:name`. If it must be compiled, so are the `others` that must be too."""
+class _Definition(ctypes.Structure):
+    """Python's `PyMethodDef`."""
+
+    _fields_ = (
+        ("name", ctypes.c_char_p),
+        ("code", ctypes.c_void_p),
+        ("flags", ctypes.c_int),
+        ("doc", ctypes.c_char_p),
+    )
+
+
+_TAKES_A_TUPLE = 1  # METH_VARARGS
+_loaded: dict[str, _Definition] = {}
+_new_function = ctypes.PYFUNCTYPE(
+    ctypes.py_object, ctypes.POINTER(_Definition), ctypes.py_object, ctypes.c_void_p
+)(("PyCFunction_NewEx", ctypes.pythonapi))
+
+
+def load(name: str, context: object, others: Iterable[str]) -> Callable[..., Any]:
+    """The kernel `module:name`. If it must be compiled, so are the `others` that must be too.
+
+    It is a built-in function, whose machine code gets `context` before its arguments.
+    """
     with _lock:
         llvm, engine = _llvm(), _engine()
         if name not in _loaded:
@@ -51,10 +71,11 @@ def load(name: str, returns_float: bool, others: Iterable[str]) -> Callable[...,
                 llvm.add_symbol(symbol.decode(), llvm.address_of_symbol("abort"))
             engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             engine.finalize_object()
-            _loaded.add(name)
-        result = ctypes.c_double if returns_float else ctypes.c_int64
-        shape = ctypes.PYFUNCTYPE(result, ctypes.py_object, ctypes.py_object)
-        return shape(engine.get_function_address(entry_symbol(name)))
+            address = engine.get_function_address(entry_symbol(name))
+            _loaded[name] = _Definition(name.encode(), address, _TAKES_A_TUPLE, None)
+            # It must outlive its functions, even while the interpreter shuts down.
+            ctypes.pythonapi.Py_IncRef(ctypes.py_object(_loaded[name]))
+        return _new_function(_loaded[name], context, None)  # type: ignore[no-any-return]
 
 
 def entry_symbol(name: str) -> str:

@@ -15,14 +15,11 @@ LETTER = UPPER | LOWER | UNCASED
 NUL, TAB, NEWLINE, RETURN = 0, 9, 10, 13
 CASED_END = 0x2000  # Latin, Greek, Cyrillic, Armenian and Georgian all lie below.
 LAST_KIND = 0xFFFF  # Stands for everything above it too.
-
-
-def utf_32(text: str) -> bytes:
-    return codecs.utf_32_le_encode(text, "surrogatepass")[0]
+_CODE_POINT = np.dtype(np.uint32)
 
 
 def code_points(text: str) -> Chars:
-    return np.frombuffer(utf_32(text), np.uint32)
+    return np.frombuffer(codecs.utf_32_le_encode(text, "surrogatepass")[0], _CODE_POINT)
 
 
 def to_text(chars: Chars) -> str:

@@ -15,7 +15,7 @@ SEPARATOR = "\0"  # Text files never hold it.
 _ROW_MULTIPLIER = 0x5851F42D4C957F2D
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, eq=False)
 class Strings:
     """String `i` is `chars[starts[i]:ends[i]]`."""
 

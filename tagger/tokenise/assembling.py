@@ -1,5 +1,6 @@
 """From pre-tokens and the labels of their boundaries, to the table of tokens."""
 
+from itertools import batched
 from typing import NamedTuple
 
 import numpy as np
@@ -34,12 +35,12 @@ class _Rows(NamedTuple):
 def assemble(pretokens: Pretokens, labels: Bytes, expander: Expander, by_line: bool) -> Tokens:
     """With `by_line`, sentences end where paragraphs do, and nowhere else."""
     chars, room = pretokens.chars, len(labels) + 1
-    rows, pending = _new_rows(room, np.empty(room, np.int64)), np.empty(room, np.int64)
+    rows, pending = _new_rows(room, np.empty(room, np.int64)), np.empty(3 * room, np.int64)
     bounds = rows.bounds[: _join_pretokens(pretokens, labels, by_line, rows, pending) + 1]
     word_starts, word_ends, size = rows.starts, rows.ends, len(chars)
     if pending.item(0):
         pending = pending[1 : 1 + pending.item(0)]
-        expansions = _expansions(to_text(chars), rows, pending, expander)
+        expansions = _expansions(to_text(chars), pending.tolist(), expander)
         room += expansions.count(_BETWEEN_WORDS)
         tokens, rows = rows, _new_rows(room, bounds)
         word_starts, word_ends = np.empty(room, np.int64), np.empty(room, np.int64)
@@ -61,8 +62,8 @@ def _join_pretokens(
 ) -> int:
     """Fill in a row for each token, and return the number of sentences.
 
-    `pending` gets a count, and then each token whose words are not just its text: 2 · token, plus
-    1 if it is several words and not only one with odd white space in it.
+    `pending` gets its length, and then three numbers for each token whose words are not just its
+    text: 2 · token, plus 1 if it is several words and not one with odd white space; and its span.
     """
     tokens, sentences, first, flags, is_ragged = 0, 0, 0, OPENS_PARAGRAPH, False
     rows.bounds[0], pending[0] = 0, 0
@@ -77,8 +78,9 @@ def _join_pretokens(
         rows.starts[row], rows.ends[row] = pretokens.starts[np.uint64(first)], pretokens.ends[last]
         rows.flags[row] = flags | SPACED * (gap != kinds.NO_GAP)
         if is_ragged | (label > kinds.SENTENCE):
-            pending[0] += 1
-            pending[pending[0]] = 2 * tokens + (label > kinds.SENTENCE)
+            place, pending[0] = pending[0] + 1, pending[0] + 3
+            pending[place] = 2 * tokens + (label > kinds.SENTENCE)
+            pending[place + 1], pending[place + 2] = rows.starts[row], rows.ends[row]
         tokens, first, flags, is_ragged = tokens + 1, last + 1, 0, False
         length = tokens - rows.bounds[np.uint64(sentences)]
         is_last = length >= LONGEST_SENTENCE or ends_sentence(label)
@@ -115,11 +117,10 @@ def _use_of_mark(pretokens: Pretokens, mark: int, label: int) -> int:
     return OPENS_QUOTE if kind == kinds.OPENER and label != kinds.NOTHING else 0
 
 
-def _expansions(text: str, tokens: _Rows, pending: Ints, expander: Expander) -> str:
+def _expansions(text: str, pending: list[int], expander: Expander) -> str:
     """The words of each pending token, and then a SEPARATOR."""
-    found, rows = [], pending >> 1
-    spans = tokens.starts[rows].tolist(), tokens.ends[rows].tolist()
-    for item, start, end in zip(pending.tolist(), *spans, strict=True):
+    found = []
+    for item, start, end in batched(pending, 3, strict=True):
         token = " ".join(
             text[start:end].replace(_BETWEEN_WORDS, " ").replace(SEPARATOR, " ").split()
         )
@@ -144,7 +145,7 @@ def _expand(
         while token < words.bounds[sentence]:
             left, right, flags = tokens.starts[token], tokens.ends[token], tokens.flags[token]
             if taken < len(pending) and pending[taken] >> 1 == token:
-                are_pieces, is_more, taken = _spells(chars, start, left, right), True, taken + 1
+                are_pieces, is_more, taken = _spells(chars, start, left, right), True, taken + 3
                 while is_more:
                     end = start
                     while chars[end] > _NEXT_WORD:

@@ -32,7 +32,7 @@ def installed(tmp_path):
     for name in machine_code.all_kernels():
         if not name.startswith("tagger.runtime.hashing"):
             continue
-        machine_code.load(name, False, [name])
+        machine_code.load(name, None, [name])
         data = machine_code.with_checksum(machine_code.find(name))
         (package / "runtime" / "compiled" / machine_code.file_name(name)).write_bytes(data)
     return package

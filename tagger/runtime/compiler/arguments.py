@@ -40,12 +40,15 @@ class _Dtype(Structure):
 
 
 def unpacker(annotations: list[Any]) -> Any:
-    """An intrinsic. For a wrong argument, it sets a TypeError and makes its caller return."""
+    """An intrinsic. For a wrong argument, it raises a TypeError and makes its caller return.
+
+    It takes the tuple of arguments; and a pair of `ndarray` and a function that raises the error.
+    """
     whole = types.Tuple([*map(_numba_type, annotations)])
 
-    def unpack(_: Any, given: Any, ndarray: Any) -> Any:
+    def unpack(_: Any, given: Any, pair: Any) -> Any:
         def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-            return _Reader(context, builder, values[1]).value(whole, values[0])
+            return _Reader(context, builder, *values).value(whole, values[0])
 
         return whole(types.intp, types.intp), generate
 
@@ -66,11 +69,14 @@ def _numba_type(annotation: Any) -> Any:
 class _Reader:
     """Its methods take the address of a Python object."""
 
-    def __init__(self, context: Any, builder: Any, ndarray: Any) -> None:
-        self.context, self.builder, self.ndarray = context, builder, ndarray
+    def __init__(self, context: Any, builder: Any, given: Any, pair: Any) -> None:
+        self.context, self.builder = context, builder
+        self.ndarray = call(builder, "PyTuple_GetItem", WORD, pair, WORD(0))
         self.refusal = builder.append_basic_block()
         with builder.goto_block(self.refusal):
-            call(builder, "PyErr_BadArgument", WORD)
+            call(builder, "PyErr_Clear", ir.VoidType())
+            refuse = call(builder, "PyTuple_GetItem", WORD, pair, WORD(1))
+            call(builder, "PyObject_CallObject", WORD, refuse, given)
             builder.ret(builder.function.return_value.type(0))
 
     def value(self, kind: Any, address: Any) -> Any:

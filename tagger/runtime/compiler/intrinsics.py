@@ -40,11 +40,22 @@ def _select(typing: Any, test: Any, yes: Any, no: Any) -> Any:
     return both(types.boolean, both, both), generate
 
 
-def _or_zero(_: Any, answer: Any) -> Any:
-    """A C function must return something."""
-    if answer == types.none:
-        return types.int64(answer), lambda *_: ir.IntType(64)(0)
-    return answer(answer), lambda context, builder, _, arguments: arguments[0]
+def _as_object(_: Any, answer: Any) -> Any:
+    """A Python number for a kernel's result, which is 0 if it has none."""
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        word = context.get_value_type(types.intp)
+        if answer == types.none:
+            return call(builder, "PyLong_FromLongLong", word, ir.IntType(64)(0))
+        is_float = isinstance(answer, types.Float)
+        value = context.cast(
+            builder, arguments[0], answer, types.float64 if is_float else types.int64
+        )
+        return call(
+            builder, "PyFloat_FromDouble" if is_float else "PyLong_FromLongLong", word, value
+        )
+
+    return types.intp(answer), generate
 
 
 def _type_of_function(function: kernels.CFunction, _: Any) -> Any:
@@ -52,7 +63,7 @@ def _type_of_function(function: kernels.CFunction, _: Any) -> Any:
 
 
 typeof_impl.register(kernels.CFunction)(_type_of_function)
-prefetch, select, or_zero = intrinsic(_prefetch), intrinsic(_select), intrinsic(_or_zero)
+prefetch, select, as_object = intrinsic(_prefetch), intrinsic(_select), intrinsic(_as_object)
 OVERLOADS: dict[Callable[..., Any], Callable[..., Any]] = {
     kernels.prefetch: lambda *_: lambda array, index: prefetch(array, index),
     kernels.select: lambda *_: lambda test, yes, no: select(test, yes, no),

@@ -18,6 +18,7 @@ RAISING = ("numba_", "NRT_")
 
 _release_gil = kernels.CFunction("PyEval_SaveThread", 0)
 _acquire_gil = kernels.CFunction("PyEval_RestoreThread", 1)
+_has_failed = kernels.CFunction("PyErr_Occurred", 0)
 
 # numba's first pass would unroll a loop of unknown length, which then vectorises badly.
 llvm.set_option("", "-unroll-runtime=false")
@@ -56,19 +57,18 @@ def _register(function: Callable[..., Any]) -> None:
 
 
 def _entry(function: Callable[..., Any]) -> Any:
-    """A C function of a tuple of arguments, and of the type `ndarray` to check them against."""
+    """A C function such as those of Python's extension modules. See `Kernel`."""
     hints = get_type_hints(function, include_extras=True)
-    result = hints.pop("return")
+    del hints["return"]
     unpack = arguments.unpacker(list(hints.values()))
     holds_gil = object in hints.values()
 
-    def entry(given: int, ndarray: int) -> Any:
-        values = unpack(given, ndarray)
+    def entry(context: int, given: int) -> Any:
+        values = unpack(given, context)
         thread = 0 if holds_gil else _release_gil()
         answer = function(*values)
         if not holds_gil:
             _acquire_gil(thread)
-        return intrinsics.or_zero(answer)
+        return 0 if holds_gil and _has_failed() else intrinsics.as_object(answer)
 
-    returned = numba.float64 if result is float else numba.int64
-    return numba.cfunc(returned(numba.intp, numba.intp), _nrt=False, error_model="numpy")(entry)
+    return numba.cfunc(numba.intp(numba.intp, numba.intp), _nrt=False, error_model="numpy")(entry)
