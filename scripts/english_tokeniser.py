@@ -28,7 +28,11 @@ from tagger.tokenise.word_lists import WordLists
 
 # Tuned on EWT dev and GUM dev, for a small file and few candidates.
 SETTINGS = replace(
-    model.SETTINGS, temperature=1.5, least_count=1.5, pruning=Pruning(0.005, 10, 0.02, 0.001)
+    model.SETTINGS,
+    temperature=1.5,
+    least_count=1.5,
+    pruning=Pruning(0.005, 10, 0.02, 0.001),
+    coarse_ratio=0.001,  # Few boundaries are rescored, and a larger ratio loses sentence ends.
 )
 # EWT leaves out more stops than most English does.
 THRESHOLDS = Thresholds(sure_share=0.87, stopless=0.2)
@@ -223,7 +227,6 @@ def _lists_from(sentences: Sequence[Sentence], dictionary: set[str]) -> dict[str
             for sentence in sentences
             if sentence[0].tag == "PROPN" and sentence[0].text.isalpha()
         ],
-        "surname": [word.title() for word in nouns + adjectives if len(word) < 7],
         "going": [verb[:-1] for verb in verbs if verb.endswith("ing")],
         "name": sorted(filter(str.istitle, by_tag["PROPN"])),
         "stub": sorted(

@@ -65,6 +65,7 @@ def test_sentences(english, sentences):
         ("Its quaint events", "Its quaint events"),
         ("its a pity that we cant go", "it s a pity that we ca nt go"),
         ("Save it as im.txt", "Save it as im.txt"),
+        ("It rose 7 1/2 points.", "It rose 7 1/2 points ."),
         ("Film the G20 in 1080p or 3D.", "Film the G20 in 1080p or 3D ."),
         ("a well-known e-mail in notes.txt", "a well - known e-mail in notes.txt"),
         ("a well-\nknown pre- and\npost-war song", "a well - known pre - and post-war song"),
