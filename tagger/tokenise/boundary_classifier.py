@@ -160,7 +160,7 @@ def _other_side(pretokens: Pretokens, pretoken: int, spaced: bool) -> int:
     return plain(first_character(pretokens, pretoken)) if is_spelt else 1
 
 
-def usual_classifier() -> BoundaryClassifier:
+def default_classifier() -> BoundaryClassifier:
     """That of the default rules alone. Every case is sure."""
     cases = np.zeros((CASES, kinds.LABELS), np.float32)
     _fill_defaults(cases)

@@ -36,8 +36,8 @@ from tagger.tokenise.boundary_classifier import (
     Thresholds,
     case_of,
     classifier_of,
+    default_classifier,
     feature_key,
-    usual_classifier,
 )
 from tagger.tokenise.kinds import labels_of, spacings_of
 from tagger.tokenise.pretokens import Pretokens
@@ -55,7 +55,7 @@ def learn_classifier(
     cases, features, labels, times = _boundaries(counts, vocabulary, statistics)
     totals = sum_by_index(cases * kinds.LABELS + labels, times, CASES * kinds.LABELS)
     totals = totals.reshape(CASES, kinds.LABELS)
-    usual = _with_several(usual_classifier().cases.astype(np.float64), totals)
+    usual = _with_several(default_classifier().cases.astype(np.float64), totals)
     priors = normalise(totals + USUAL_WEIGHT * usual)
     varies = (priors.max(axis=1) < 1)[cases]  # Features make no difference to any other case.
     hashes = np.vstack([features, cases]).T[varies]

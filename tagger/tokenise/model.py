@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tagger.model.settings import Pruning, Settings
 from tagger.model.stage import Stage
-from tagger.tokenise.boundary_classifier import BoundaryClassifier, Thresholds, usual_classifier
+from tagger.tokenise.boundary_classifier import BoundaryClassifier, Thresholds, default_classifier
 from tagger.tokenise.boundary_training import learn_classifier
 from tagger.tokenise.constraints import WholeWords, whole_words
 from tagger.tokenise.multiword import Expander, Expansion
@@ -75,4 +75,4 @@ def model_of(
 def no_model() -> TokeniserModel:
     """Only the default rules, and the English lists."""
     lists = english_lists()
-    return TokeniserModel(None, NO_STATISTICS, usual_classifier(), Expander({}, lists), lists)
+    return TokeniserModel(None, NO_STATISTICS, default_classifier(), Expander({}, lists), lists)

@@ -26,7 +26,7 @@ TITLE, RANK, JOURNAL, ABBREVIATION, STARTER, CLITIC, BEFORE_D, AFTER_D, BEFORE_M
 NAMES = (*_AS_LISTED, *_IN_EACH_CASE, "contractions")
 
 # A corpus of this many distinct pre-tokens shows its language. In English, most of the sentence
-# starters are common words, in one case or another. Other languages share up to four of them.
+# starters are common words, in one case or another. Other languages share only a few of them.
 FEWEST_TYPES, FEWEST_STARTERS, COMMON_SHARE = 1_000, 8, 0.0005
 
 
