@@ -14,7 +14,7 @@ from tagger.runtime.arrays import FloatMatrix, Floats, Int32s, Ints, frozen, nor
 from tagger.runtime.kernels import kernel
 
 # A batch has enough sequences for BLAS, and few enough steps for the processor's cache.
-BATCH_CELLS, FEWEST_BATCH_STEPS = 150_000, 3_000
+BATCH_CELLS, FEWEST_BATCH_STEPS = 350_000, 3_000
 
 
 class Statistics(NamedTuple):
@@ -55,6 +55,7 @@ def expect(model: Parameters, sequences: Sequences) -> Statistics:
         start += gamma[: batch.times[1]].sum(axis=0)
         transitions += xi_sum
         _add_rows(emissions, batch.symbols, gamma)
+        del gamma  # The next batch then gets the same memory, which is still in the cache.
     return Statistics(total, start, transitions, emissions)
 
 
