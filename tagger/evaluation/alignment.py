@@ -1,4 +1,4 @@
-"""Pairing the words of two cuttings of one text, by the rules of UD's scorer, `udeval`."""
+"""Pairing the words of two tokenisations of one text, by the rules of UD's scorer, `udeval`."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -39,9 +39,11 @@ def _stretch(gold: Sequence[Word], found: Sequence[Word], g: int, f: int) -> tup
     firsts, end = places.copy(), token.end
     while True:
         heads = {side: sides[side][at] for side, at in enumerate(places) if at < len(sides[side])}
-        if not any(own.start < end if own.is_part else own.end <= end for own in heads.values()):
+        if not any(
+            word.start < end if word.is_part else word.end <= end for word in heads.values()
+        ):
             return range(firsts[0], places[0]), range(firsts[1], places[1])
-        _, side = min((own.start, side) for side, own in heads.items())
+        _, side = min((word.start, side) for side, word in heads.items())
         end = max(end, heads[side].end) if heads[side].is_part else end
         places[side] += 1
 

@@ -25,7 +25,7 @@ class Gold(NamedTuple):
 
     @classmethod
     def of(cls, batches: Iterable[Batch], annotator: Annotator, tagset: str | None) -> Gold:
-        """Without a `tagset`, the annotator's own is scored, unless the tags are of its other."""
+        """Without a `tagset`, the annotator's is scored, unless the tags fit its other better."""
         batches, model = iter(batches), annotator.model
         if (first := next(batches, None)) is None:
             raise InputError("there are no tagged sentences to score")

@@ -21,8 +21,8 @@ def one_to_one(table: Array) -> float:
         slack, came_from = np.full(columns + 1, np.inf), np.zeros(columns + 1, int)
         visited = np.zeros(columns + 1, bool)
         while row_of[column] >= 0:
-            visited[column], own = True, row_of[column]
-            reduced = np.append(-gains[own], np.inf) - row_prices[own] - column_prices
+            visited[column], current = True, row_of[column]
+            reduced = np.append(-gains[current], np.inf) - row_prices[current] - column_prices
             nearer = ~visited & (reduced < slack)
             slack[nearer], came_from[nearer] = reduced[nearer], column
             column = int(np.where(visited, np.inf, slack).argmin())

@@ -73,10 +73,12 @@ def accuracy_judge(gold: Any, tagset: str) -> Callable[[Model], float]:
 def _run_of_sentences(batches: Sequence[Batch], start: int, end: int) -> Iterator[Batch]:
     for batch in batches:
         bounds = np.unique(batch.bounds)
-        if len(own := bounds[max(start, 0) : max(end + 1, 0)]) > 1:
-            words = slice(own[0], own[-1])
+        if len(edges := bounds[max(start, 0) : max(end + 1, 0)]) > 1:
+            words = slice(edges[0], edges[-1])
             given = {layer: column[words] for layer, column in batch.given.items()}
-            yield Batch.of_words(batch.words[words], own - own[0], block=batch.block, given=given)
+            yield Batch.of_words(
+                batch.words[words], edges - edges[0], block=batch.block, given=given
+            )
         start, end = start - (len(bounds) - 1), end - (len(bounds) - 1)
 
 
@@ -96,9 +98,9 @@ def _count(evaluation: Evaluation, gold: Gold, renamed: Mapping[str, str], progr
             baseline = names[[commonest.get(key, fallback) for key in keys]]
             evaluation.baseline_right += int((baseline == tags).sum())
             for layer in gold.details(batch):
-                wanted, own = batch.given[layer].tolist(), tagged.layers[layer].tolist()
+                wanted, predicted = batch.given[layer].tolist(), tagged.layers[layer].tolist()
                 evaluation.details_right[layer] += sum(
-                    map(partial(agrees, layer), wanted, own, strict=True)
+                    map(partial(agrees, layer), wanted, predicted, strict=True)
                 )
                 evaluation.detail_words[layer] += len(wanted)
                 if set(wanted) != {BLANK}:

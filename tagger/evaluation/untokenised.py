@@ -19,7 +19,7 @@ from tagger.runtime.arrays import Ints, offsets
 
 @dataclass(frozen=True)
 class RawEvaluation:
-    """A tag, a lemma or a set of features is right only if its word was cut rightly too."""
+    """A tag, a lemma or a set of features is right only if its word was tokenised rightly too."""
 
     tagset: str
     tokens: int  # The words of the gold data.
@@ -30,7 +30,7 @@ class RawEvaluation:
     tag_f1: float
     feats_f1: float | None  # These two are None if the model or the gold data lacks the layer.
     lemma_f1: float | None
-    known_accuracy: float  # These two are among the words that were cut rightly.
+    known_accuracy: float  # These two are among the words that were tokenised rightly.
     unknown_accuracy: float
 
     @property
@@ -43,7 +43,7 @@ class RawEvaluation:
 
 
 class _Side:
-    """One cutting of the text, with the layers of its words."""
+    """One tokenisation of the text, with the layers of its words."""
 
     def __init__(self) -> None:
         self.words: list[Word] = []
@@ -76,11 +76,11 @@ def score_raw(gold: Gold) -> RawEvaluation:
     details = [layer for layer in (FEATS, LEMMA) if set(wanted.layers[layer]) != {BLANK}]
     guessed: list[bool] = []
 
-    def collect(tagged: Batch) -> None:
-        layers = {layer: tagged.layers[layer].tolist() for layer in details}
-        starts = tagged.surface.starts + tagged.block.offset
-        found.add(tagged, starts, layers | {TAG: tagged.tags.tolist()})
-        guessed.extend(tagged.guessed.tolist())
+    def collect(batch: Batch) -> None:
+        layers = {layer: batch.layers[layer].tolist() for layer in details}
+        starts = batch.surface.starts + batch.block.offset
+        found.add(batch, starts, layers | {TAG: batch.tags.tolist()})
+        guessed.extend(batch.guessed.tolist())
 
     tag_string(gold.annotator, "".join(texts), details, False, collect, 1)
     pairs, words = list(align(wanted.words, found.words)), len(wanted.words) + len(found.words)
@@ -88,7 +88,7 @@ def score_raw(gold: Gold) -> RawEvaluation:
         layer: [agrees(layer, wanted.layers[layer][g], found.layers[layer][f]) for g, f in pairs]
         for layer in (TAG, *details)
     }
-    f1 = {layer: 2 * sum(own) / words for layer, own in right.items()}
+    f1 = {layer: 2 * sum(flags) / words for layer, flags in right.items()}
     outcomes = Counter(zip((guessed[f] for _, f in pairs), right[TAG], strict=True))
     known, unknown = (
         ratio(outcomes[kind, True], outcomes[kind, True] + outcomes[kind, False])

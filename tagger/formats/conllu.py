@@ -78,9 +78,9 @@ def _kinds_of_row(block: Block, ids: Strings) -> tuple[Flags, Flags]:
 
 
 def _token_rows(block: Block, ids: Strings, is_word: Flags, is_range: Flags, bounds: Ints) -> Ints:
-    """[word] The row of the range that it is in, or else its own."""
+    """[word] The row of the range that it is in, or else the word's row."""
     rows, ranges = np.flatnonzero(is_word), np.flatnonzero(is_range)
-    ends = np.array([own.split("-") for own in ids[ranges].tolist()], np.int64).reshape(-1, 2)
+    ends = np.array([span.split("-") for span in ids[ranges].tolist()], np.int64).reshape(-1, 2)
     firsts, sizes = np.searchsorted(rows, ranges), ends[:, 1] - ends[:, 0] + 1
     room = bounds.take(np.searchsorted(bounds, firsts, side="right"), mode="clip") - firsts
     cause = "the range {} is not followed by its words"
@@ -105,7 +105,7 @@ def _spacing(
         elif found := _TEXT.match(comment):
             texts[sentence] = found[1].strip()
     spaced, maybe = np.ones(len(words), bool), np.flatnonzero(misc.lengths >= len(NO_SPACE))
-    spaced[maybe] = [NO_SPACE not in own for own in misc[maybe].tolist()]
+    spaced[maybe] = [NO_SPACE not in cell for cell in misc[maybe].tolist()]
     if spaced.all():
         if not texts and not joined.any():
             return {}

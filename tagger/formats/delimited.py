@@ -24,7 +24,7 @@ _OPEN_CELL = re.compile(r'"(?:[^"]++|"")*+')
 
 
 class _Sample(NamedTuple):
-    """The first rows as one separator cuts them, with the line on which each starts."""
+    """The first rows as one separator splits them, with the line on which each starts."""
 
     separator: str
     rows: list[list[str]]
@@ -78,9 +78,9 @@ def first_row(stream: Stream) -> Sequence[str]:
 
 
 def _samples(stream: Stream) -> list[_Sample]:
-    """The format's own separator comes first."""
-    opening, own, samples = stream.opening(), "\t" if stream.format == "tsv" else ",", []
-    for separator in dict.fromkeys(stream.reading.separator or own + SEPARATORS):
+    """The format's usual separator comes first."""
+    opening, usual, samples = stream.opening(), "\t" if stream.format == "tsv" else ",", []
+    for separator in dict.fromkeys(stream.reading.separator or usual + SEPARATORS):
         is_bare = separator == "\t" or stream.reading.quoting is False
         reader = _reader(io.StringIO(opening), separator, not is_bare, opening, strict=False)
         rows, lines = [], [1]
@@ -122,9 +122,9 @@ def _unheaded(stream: Stream, samples: list[_Sample], number: int) -> tuple[_Sam
         is_prose = sample.separator != "\t" and all(row[1:] and row[1][:1] == " " for row in rows)
         return bool(rows) and all(len(row) > 1 for row in rows) and not is_prose
 
-    own = samples[0]
-    has_column = any(len(row) >= number for row in own.rows)
-    fitting = [] if has_column and own.separator == "\t" else [*filter(is_in_every_row, samples)]
+    usual = samples[0]
+    has_column = any(len(row) >= number for row in usual.rows)
+    fitting = [] if has_column and usual.separator == "\t" else [*filter(is_in_every_row, samples)]
     fitting = [sample for sample in fitting if sample.separator == "\t"] or fitting
     if len(fitting) > 1 or not (fitting or has_column):
         marks = " or ".join(repr(sample.separator) for sample in fitting or samples)

@@ -83,8 +83,8 @@ class SpacedFields:
 
     def __getitem__(self, column: int) -> Strings:
         starts, ends = (
-            np.minimum(own.take(self.first + column, mode="clip"), self.lines.ends)
-            for own in (self.starts, self.ends)
+            np.minimum(edges.take(self.first + column, mode="clip"), self.lines.ends)
+            for edges in (self.starts, self.ends)
         )
         return Strings(self.lines.chars, starts, ends)
 

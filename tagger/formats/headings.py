@@ -14,7 +14,7 @@ SAMPLE = 300  # Rows
 FEW_ROWS = 20  # Too few to show what a column holds.
 HEADING_WITHIN = 30  # Rows, of which those above it are a title or notes.
 WORD, SENTENCE, GROUP, IDLE = "word", "sentence", "group", "idle"
-OUR_HEADING = ["sentence", "word", "tag"]  # In our own tables, a user's columns come before these.
+OUR_HEADING = ["sentence", "word", "tag"]  # In the tables that we write, a record's come first.
 # Names in lower case and without punctuation. Of several for one role, the earlier is the likelier.
 NAMES = {
     WORD: [r"word(s|form)?", r"tokens?|forms?|orth|wort|mot|palabra", r"text|terms?"],
@@ -78,13 +78,15 @@ def names_columns(row: Sequence[str]) -> bool:
 def called(role: str, heading: Sequence[str]) -> list[int]:
     """The columns whose names give them this role, the likeliest first."""
     ranked = ((_rank(role, name), place) for place, name in enumerate(heading))
-    return [place for _, place in sorted(own for own in ranked if own[0] >= 0)]
+    return [place for _, place in sorted(pair for pair in ranked if pair[0] >= 0)]
 
 
 @lru_cache(maxsize=4096)
 def _rank(role: str, name: str) -> int:
     plain = re.sub(r"[\s_.#:-]", "", name.lower())
-    return next((rank for rank, own in enumerate(NAMES[role]) if re.fullmatch(own, plain)), -1)
+    return next(
+        (rank for rank, pattern in enumerate(NAMES[role]) if re.fullmatch(pattern, plain)), -1
+    )
 
 
 def our_columns_start(heading: Sequence[str]) -> int:
@@ -127,14 +129,14 @@ def by_position(rows: Rows, may_be_numbered: bool = True, is_vertical: bool = Fa
     if may_be_numbered and len(cells) in (8, 10) and _all(_NUMBER, cells[0]):
         return CONLL_X
     layers, places, numbers = dict[str, int](), [0, 1], list[int]()
-    for place, own in enumerate(cells[2:], 2):
-        if own == cells[0]:  # The lemmas of a text that is all numbers or marks.
+    for place, values in enumerate(cells[2:], 2):
+        if values == cells[0]:  # The lemmas of a text that is all numbers or marks.
             places.append(place)
-        elif _all(_NUMBER, own):
+        elif _all(_NUMBER, values):
             numbers.append(place)
-        elif set(own) <= {"", BLANK} or _all(_CONFIDENCE, own):
+        elif set(values) <= {"", BLANK} or _all(_CONFIDENCE, values):
             continue
-        elif _all(_FEATURES, own):
+        elif _all(_FEATURES, values):
             layers.setdefault(FEATS, place)
         else:
             places.append(place)
@@ -144,7 +146,7 @@ def by_position(rows: Rows, may_be_numbered: bool = True, is_vertical: bool = Fa
         numbers.append(places.pop(0))
     word, tag, *unread = places
     if unread and not _all(_CHUNK, third := cells[unread[0]]):
-        as_second, as_third = (_likeness(cells[word], own) for own in (cells[tag], third))
+        as_second, as_third = (_likeness(cells[word], values) for values in (cells[tag], third))
         is_short = len(rows) < FEW_ROWS and (is_vertical or is_upper(cells[tag]))
         if as_second > max(1 / 2, as_third) and is_upper(cells[tag]) <= is_upper(cells[word]):
             layers[LEMMA], tag = tag, unread.pop(0)
@@ -168,7 +170,7 @@ def is_upper(cells: Sequence[str]) -> bool:
 
 
 def _likeness(words: Sequence[str], cells: Sequence[str]) -> float:
-    """The share of cells that begin as their words do. Punctuation is often its own tag."""
+    """The share of cells that begin as their words do. Punctuation is often its tag too."""
     pairs = zip(words, cells, strict=True)
     alike = [
         word[0].casefold() == cell[:1].casefold()

@@ -55,8 +55,8 @@ def _object(line: str, stream: Stream, number: int) -> dict[str, Any]:
 def _too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(limits.JSON_DEPTH):
-        inner = (own.values() if isinstance(own, dict) else own for own in level)
-        level = [item for own in inner for item in own if isinstance(item, dict | list)]
+        inner = (value.values() if isinstance(value, dict) else value for value in level)
+        level = [item for items in inner for item in items if isinstance(item, dict | list)]
     return bool(level)
 
 

@@ -30,7 +30,7 @@ def read_lexicon(
     if (place := find_heading([*lines.values()], names_columns)) is not None:
         heading, lines = [*lines.values()][place], dict([*lines.items()][place + 1 :])
         roles = by_name(heading, [])
-        tag = next((roles.layers[own] for own in (TAG, *TAGSETS) if own in roles.layers), 1)
+        tag = next((roles.layers[name] for name in (TAG, *TAGSETS) if name in roles.layers), 1)
         if (has_lemmas := LEMMA in roles.layers) or (roles.word, tag) != (0, 1):
             order = [roles.word, tag, *([roles.layers[LEMMA]] if has_lemmas else [])]
             lines = {n: [(row + [""] * len(heading))[k] for k in order] for n, row in lines.items()}
@@ -52,7 +52,7 @@ def read_lexicon(
         stream.note("column 3 holds neither tags nor lemmas, so it is not read")
         rows = [row[:2] for row in rows]
     listed = _with_lemmas((row[0], " ".join(row[1:]), "") for row in rows)
-    return {word: list(own) for word, own in listed.items()}
+    return {word: list(entry) for word, entry in listed.items()}
 
 
 def _rows(stream: Stream) -> Iterator[tuple[int, list[str]]]:
@@ -83,7 +83,7 @@ def _with_lemmas(entries: Iterable[Entry]) -> dict[str, dict[str, str | None]]:
     """Where a word and tag have several lemmas, the first is kept."""
     lexicon: dict[str, dict[str, str | None]] = {}
     for word, tags, lemma in entries:
-        own = lexicon.setdefault(word, {})
+        entry = lexicon.setdefault(word, {})
         for tag in tags.split():
-            own[tag] = own.get(tag) or (None if lemma in NO_LEMMA else lemma)
+            entry[tag] = entry.get(tag) or (None if lemma in NO_LEMMA else lemma)
     return lexicon

@@ -1,4 +1,4 @@
-"""Lines of markup that fit sentences among the input's own elements."""
+"""Lines of markup that fit sentences among the input's elements."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,7 +12,7 @@ from tagger.formats.quoting import distinct_names
 REOPENED = 8  # At most, or elements that are never closed would be repeated without end.
 _OUR_SENTENCE = Mark(0, OPENS, "s")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
-_ESCAPES |= {own: f"&#{ord(own)};" for own in "\t\n\r"}
+_ESCAPES |= {space: f"&#{ord(space)};" for space in "\t\n\r"}
 _NOT_XML = "\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff"
 _NOT_IN_TEXT = re.compile(f"[&<>{_NOT_XML}]")
 _NOT_IN_VALUE = re.compile(f'[&<>"\t\n\r{_NOT_XML}]')
@@ -21,12 +21,12 @@ _NOT_IN_NAME = re.compile(r"[^a-z0-9_à-öø-ͽΆ-\u1fff\u3041-\ud7a3]|^(?![^\W\
 
 class Nesting:
     """An element that crosses the end of a sentence is closed there and opened again in the next,
-    so that the whole is well formed. The input's own sentences are used where it has them."""
+    so that the whole is well formed. Where the input marks sentences, those are used."""
 
     def __init__(self) -> None:
         self._open: list[Mark] = []
         self._sentence: int | None = None  # Where among those our sentence is, if one is open.
-        self._names = Counter[str]()  # Of the input's own.
+        self._names = Counter[str]()  # Of the input's elements that are open.
         self._suspended: list[Mark] = []  # To be opened again in the next sentence.
         self._written: list[str] = []
 
@@ -146,7 +146,7 @@ def start_tag(mark: Mark) -> str:
     if mark.attributes:
         names = distinct_names(tuple(map(xml_name, mark.attributes)), joiner="_")
         for name, value in zip(names, mark.attributes.values(), strict=True):
-            if name != "xmlns":  # It would put our own elements in a namespace.
+            if name != "xmlns":  # It would put the elements that we add in a namespace.
                 attributes += f' {name}="{_NOT_IN_VALUE.sub(_escape, value)}"'
     return f"<{xml_name(mark.name)}{attributes}{'/' * (mark.kind == EMPTY)}>\n"
 

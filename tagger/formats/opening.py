@@ -103,10 +103,10 @@ def _format_of(stream: Stream, may_be_text: bool) -> str:
     """For a name that does not tell: the first format whose shape all the first lines have."""
     opening = mrg.NOTICE.sub("", stream.opening())
     rows, lines = _rows(opening), opening.lstrip().split("\n")
-    own = " ".join(rows).split()[: headings.SAMPLE]
+    items = " ".join(rows).split()[: headings.SAMPLE]
     if not any("\t" in row.strip() for row in rows):
         for name, joiner in (("slash", "/"), ("underscore", "_")):
-            if own and all(joiner in item[1:-1] for item in own):
+            if items and all(joiner in item[1:-1] for item in items):
                 return name
     if stream.reading.columns:
         return "tsv"
@@ -127,7 +127,7 @@ def _format_of(stream: Stream, may_be_text: bool) -> str:
         return "csv"
     if separator == word_table.TAB and any("\t" in row.strip() for row in rows):
         return table
-    is_headed = any(headings.names_columns(own) and len(own) == len(cells[-1]) for own in cells)
+    is_headed = any(headings.names_columns(row) and len(row) == len(cells[-1]) for row in cells)
     if (is_headed and rows[1:]) or (is_even and (any(capitals) or len(cells[0]) == 2)):
         return "tsv"
     return "underscore" if opening.count("_") > opening.count("/") else "slash"

@@ -26,7 +26,7 @@ TAIL = 2_000  # Characters in which to look for a sentence end before trying a w
 
 def prose(stream: Stream, tokeniser: Tokeniser) -> Iterator[Part]:
     return stream.parts(
-        partial(cut_text, tokeniser=tokeniser), partial(read_text, tokeniser=tokeniser)
+        partial(after_last_sentence, tokeniser=tokeniser), partial(read_text, tokeniser=tokeniser)
     )
 
 
@@ -40,8 +40,8 @@ def tokens(stream: Stream) -> Iterator[Part]:
 
 def text_parts(pieces: Iterable[str], name: str, tokeniser: Tokeniser) -> Iterator[Part]:
     """As `prose`, for text that is already in memory."""
-    own = blocks(pieces, name, partial(cut_text, tokeniser=tokeniser))
-    return (partial(read_text, block, tokeniser) for block in own)
+    found = blocks(pieces, name, partial(after_last_sentence, tokeniser=tokeniser))
+    return (partial(read_text, block, tokeniser) for block in found)
 
 
 def read_text(block: Block, tokeniser: Tokeniser) -> Batch:
@@ -80,7 +80,7 @@ def line_bounds(block: Block, spans: Strings) -> Ints:
     return np.append(np.searchsorted(spans.starts, lines_of(block).starts), len(spans))
 
 
-def cut_text(block: Block, tokeniser: Tokeniser) -> int:
+def after_last_sentence(block: Block, tokeniser: Tokeniser) -> int:
     if end := after_last_blank_line(block):
         return end
     if len(block.text) < 2 * TAIL:

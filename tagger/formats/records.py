@@ -89,10 +89,10 @@ def _batch(
 ) -> Batch:
     fields, lines, sizes, _ = zip(*records, strict=True)
     texts = []
-    for own, line in zip(fields, lines, strict=True):
-        if column not in own:
-            raise InputError(no_such_column("--column", column, own), name, line)
-        text = own[column] if keep is not None else own.pop(column)
+    for record, line in zip(fields, lines, strict=True):
+        if column not in record:
+            raise InputError(no_such_column("--column", column, record), name, line)
+        text = record[column] if keep is not None else record.pop(column)
         if type(text) is not str:
             if text is None or text == "NaN":  # As pandas writes a missing value.
                 text = ""
@@ -100,8 +100,8 @@ def _batch(
                 raise InputError(f"{column!r} holds {text!r:.60}, not text", name, line)
         texts.append(text)
     if keep is not None:
-        fields = tuple({key: own[key] for key in keep if key in own} for own in fields)
+        fields = tuple({key: record[key] for key in keep if key in record} for record in fields)
     batch = read_texts(texts, tokeniser, name, lines)
     assert batch.records
-    own_records = Records(batch.records.bounds, fields, keep or ())
-    return replace(batch, records=own_records, consumed=sum(sizes))
+    with_fields = Records(batch.records.bounds, fields, keep or ())
+    return replace(batch, records=with_fields, consumed=sum(sizes))

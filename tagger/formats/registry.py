@@ -83,11 +83,11 @@ FORMATS = {
         words="markup.html_parser:corpus",
     ),
 }
-INPUT_FORMATS = [name for name, own in FORMATS.items() if own.text or own.words]
-CORPUS_FORMATS = [name for name, own in FORMATS.items() if own.words and own.has_tags]
-TABLE_FORMATS = [name for name, own in FORMATS.items() if own.records]
-OUTPUT_FORMATS = [name for name, own in FORMATS.items() if own.writer]
-EXTENSIONS = {extension: name for name, own in FORMATS.items() for extension in own.extensions}
+INPUT_FORMATS = [name for name, kind in FORMATS.items() if kind.text or kind.words]
+CORPUS_FORMATS = [name for name, kind in FORMATS.items() if kind.words and kind.has_tags]
+TABLE_FORMATS = [name for name, kind in FORMATS.items() if kind.records]
+OUTPUT_FORMATS = [name for name, kind in FORMATS.items() if kind.writer]
+EXTENSIONS = {extension: name for name, kind in FORMATS.items() for extension in kind.extensions}
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 # Other programs' files, which we neither read nor write.
 FOREIGN = (".xls", ".xlsx", ".ods", ".doc", ".docx", ".odt", ".rtf", ".pdf", ".parquet", ".zip")
@@ -139,10 +139,10 @@ def choose_writing(
     name = to or (path and _named_by(path)) or ("csv" if column else "tsv" if layers else "slash")
     for layer in layers:
         if layer not in FORMATS[name].room:
-            roomy = [other for other, own in FORMATS.items() if layer in own.room]
+            roomy = [other for other, kind in FORMATS.items() if layer in kind.room]
             raise _no_room(name, DESCRIPTIONS[layer], roomy)
     if keep and not FORMATS[name].holds_records:
-        roomy = [other for other, own in FORMATS.items() if own.holds_records]
+        roomy = [other for other, kind in FORMATS.items() if kind.holds_records]
         raise _no_room(name, "the columns of --keep", roomy)
     return Writing(name, tuple(layers), confidence)
 
@@ -151,7 +151,7 @@ def _named_by(path: Path) -> str | None:
     extension = extension_of(path)
     name = EXTENSIONS.get(extension)
     if extension in (*FOREIGN, ".json") or (name and name not in OUTPUT_FORMATS):
-        written = ", ".join(FORMATS[own].extension for own in OUTPUT_FORMATS)
+        written = ", ".join(FORMATS[kind].extension for kind in OUTPUT_FORMATS)
         raise TaggerError(
             f"{path}: {extension} files are not written. "
             f"End the name in one of {written}, or choose a format with --to"

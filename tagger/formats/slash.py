@@ -103,7 +103,7 @@ class Shape:
 
 def slash(stream: Stream) -> Iterator[Part]:
     if PENN_LAYOUT.search(stream.opening()):
-        return stream.parts(_cut_penn, _read_penn)
+        return stream.parts(_after_last_penn_sentence, _read_penn)
     return _read(stream, "/")
 
 
@@ -153,7 +153,7 @@ def _read_penn(block: Block) -> Batch:
     return Shape("/").split(block, found, bounds)
 
 
-def _cut_penn(block: Block) -> int:
+def _after_last_penn_sentence(block: Block) -> int:
     # The last break may yet turn out to lie between two chunks.
     ends = [match.end() for match in _PENN_BREAK.finditer(block.text) if not match["between"]]
     return ends[-2] if len(ends) > 1 else 0

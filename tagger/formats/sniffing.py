@@ -42,7 +42,7 @@ def read(stream: Stream) -> Iterator[Part]:
         stream.note(table.roles.note)
     if not table.has_breaks and table.finds_sentences(Block(opening, stream.name)):
         stream.note(NO_BREAKS)
-    return stream.parts(table.cut, table.read)
+    return stream.parts(table.find_end, table.read)
 
 
 def table_of(opening: str, format: str, reading: ReadOptions) -> WordTable:
@@ -85,13 +85,15 @@ def separator_of(lines: Sequence[str], format: str) -> str:
     """The one that gives a heading; or a tab, if there is any; or one that is in every row."""
     separators = dict.fromkeys([*"," * (format == "csv"), TAB, *CSV_SEPARATORS, SPACES])
     lines, samples = lines[: headings.HEADING_WITHIN], {}
-    for own in separators:
-        samples[own] = _sample(lines, own)[1]
-        if headings.find_heading(samples[own], headings.names_columns) is not None:
-            return own
-        if own == TAB and any(len(row) > 1 for row in samples[own]):
-            return own
-    in_every_row = (own for own, rows in samples.items() if all(len(row) > 1 for row in rows))
+    for separator in separators:
+        samples[separator] = _sample(lines, separator)[1]
+        if headings.find_heading(samples[separator], headings.names_columns) is not None:
+            return separator
+        if separator == TAB and any(len(row) > 1 for row in samples[separator]):
+            return separator
+    in_every_row = (
+        separator for separator, rows in samples.items() if all(len(row) > 1 for row in rows)
+    )
     return next(in_every_row, next(iter(separators)))
 
 
@@ -142,7 +144,7 @@ def _objection(rows: Rows) -> str | None:
     are_ids = all(re.search(r"\d", word) for word in words[len(words) > 2 :])
     is_pair = len(rows[0]) == 2
     if (
-        any(" " in own and own[-1] in ".!?" for own in tags)
+        any(" " in cell and cell[-1] in ".!?" for cell in tags)
         or _has_texts(rows, range(len(rows[0])))
         or (is_pair and are_ids and len(set(tags)) == len(tags) and not is_upper(tags))
     ):

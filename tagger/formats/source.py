@@ -94,7 +94,7 @@ class Source:
             try:
                 while data := read(BLOCK_BYTES):
                     yield data
-            except Exception as error:  # Each decompressor has its own kind.
+            except Exception as error:  # Each decompressor raises a different kind.
                 raise InputError(f"cut off or damaged ({error})", self.name) from None
 
 
@@ -146,9 +146,9 @@ class Block:
 
 
 def blocks(
-    pieces: Iterable[str], name: str, cut: Callable[[Block], int], keep_returns: bool = False
+    pieces: Iterable[str], name: str, find_end: Callable[[Block], int], keep_returns: bool = False
 ) -> Iterator[Block]:
-    """Regroup text into blocks. `cut` says how much of some text is surely whole sentences.
+    """Regroup text into blocks. `find_end` says how much of one is surely whole sentences.
 
     An old Macintosh line end becomes a line feed, unless `keep_returns`.
     """
@@ -161,7 +161,7 @@ def blocks(
             rest = replace(rest, text=text)
             if "\0" in piece:
                 raise rest.error(text.index("\0"), _not_text(text))
-            if end := cut(rest):
+            if end := find_end(rest):
                 block, rest = rest.split(end)
                 yield block
             elif len(text) > limits.LINE_CHARACTERS:

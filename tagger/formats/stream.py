@@ -45,15 +45,19 @@ class Stream:
         text = self._held.lstrip()
         return bool(BLANK_LINE.search(text) or "</s>" in text) if to_sentence_end else "\n" in text
 
-    def blocks(self, cut: Callable[[Block], int], keep_returns: bool = False) -> Iterator[Block]:
+    def blocks(
+        self, find_end: Callable[[Block], int], keep_returns: bool = False
+    ) -> Iterator[Block]:
         """A short file is one block, since a folder may hold thousands and each has its cost."""
         if not self.source.is_pipe:
             self._hold_opening()
-        cut = _nowhere if self.is_exhausted else cut
-        return blocks(self._all_pieces(), self.name, cut, keep_returns)
+        find_end = _nowhere if self.is_exhausted else find_end
+        return blocks(self._all_pieces(), self.name, find_end, keep_returns)
 
-    def parts(self, cut: Callable[[Block], int], read: Callable[[Block], Batch]) -> Iterator[Part]:
-        return (partial(read, block) for block in self.blocks(cut))
+    def parts(
+        self, find_end: Callable[[Block], int], read: Callable[[Block], Batch]
+    ) -> Iterator[Part]:
+        return (partial(read, block) for block in self.blocks(find_end))
 
     def _all_pieces(self) -> Iterator[str]:
         if self._held:

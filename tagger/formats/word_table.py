@@ -77,7 +77,7 @@ class WordTable:
     def finds_sentences(self, block: Block) -> bool:
         return bool(self._sentence_starts(self._sorted(block, is_whole=False)).sum() > 1)
 
-    def cut(self, block: Block) -> int:
+    def find_end(self, block: Block) -> int:
         if not (self.is_quoted or self._has_sentence_ids):
             if end := after_last_blank_line(block):
                 return end
@@ -114,8 +114,8 @@ class WordTable:
     def _decoded(self, cells: Strings) -> Strings:
         if self.is_vertical:
             return rewritten(cells, holding(cells, cells.chars == ord("&")), _unescaped)
-        doubtful = starting_with(cells, "\"'") & (cells.lengths > 2)
-        return rewritten(cells, doubtful, lambda cell: re.sub(r"[\t\r\n]", " ", read_cell(cell)))
+        is_quoted = starting_with(cells, "\"'") & (cells.lengths > 2)
+        return rewritten(cells, is_quoted, lambda cell: re.sub(r"[\t\r\n]", " ", read_cell(cell)))
 
     def _cells(self, found: _Lines, place: int) -> Strings:
         cells = stripped(found.fields[place][found.is_word])
@@ -142,19 +142,19 @@ class WordTable:
         if self.heading:  # Files that were joined end to end have it again.
             again = whole.equal_to(self.heading) | whole.equal_to(f"\ufeff{self.heading}")
             is_word, is_break = is_word & ~again, is_break | again
-        doubtful = np.flatnonzero(is_word & starting_with(whole, "%#-" + "<" * self.has_markup))
-        distinct, choices = whole[doubtful].distinct()
+        marked = np.flatnonzero(is_word & starting_with(whole, "%#-" + "<" * self.has_markup))
+        distinct, choices = whole[marked].distinct()
         texts = distinct.tolist()
         marks = [*map(_mark_of, texts)]
-        is_word[doubtful] = ~np.array([*map(is_apart, texts)], bool)[choices]
+        is_word[marked] = ~np.array([*map(is_apart, texts)], bool)[choices]
         breaks = [
             mark.is_block if mark else bool(_DOCUMENT_START.match(text))
             for text, mark in zip(texts, marks, strict=True)
         ]
-        is_break[doubtful] = np.array(breaks, bool)[choices]
+        is_break[marked] = np.array(breaks, bool)[choices]
 
         def placed() -> list[Mark]:
-            pairs = zip(np.cumsum(is_word)[doubtful].tolist(), choices.tolist(), strict=True)
+            pairs = zip(np.cumsum(is_word)[marked].tolist(), choices.tolist(), strict=True)
             return [Mark(word, *mark[1:]) for word, n in pairs if (mark := marks[n])]
 
         return _Lines(lines, fields, is_word, is_break, is_glue, placed)

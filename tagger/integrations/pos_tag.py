@@ -29,7 +29,7 @@ def pos_tag(
     Args:
         tokens: Its words.
         tagset: "universal" for NLTK's twelve tags, or "upos" for Universal Dependencies' 17. The
-            default is the language's own, which for English is Penn's.
+            default is the model's, which for English is Penn's.
         lang: A code such as "eng", "rus" or "de", as in `tagger.load`.
     """
     choice = _choice(tagset, lang)
@@ -48,9 +48,9 @@ class _Choice(NamedTuple):
     model: Tagger | WholeTokens
     names: Mapping[str, str] | None = None  # For its tags.
 
-    def renamed(self, tagged: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    def renamed(self, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
         names = self.names
-        return [(word, names.get(tag, "X")) for word, tag in tagged] if names else tagged
+        return [(word, names.get(tag, "X")) for word, tag in pairs] if names else pairs
 
 
 @cache  # Users call `pos_tag` in a loop.

@@ -37,7 +37,7 @@ class HMMTagger:
 
     @cached_property
     def annotator(self) -> Annotator:
-        """Opened late: a saved pipeline holds its own copy, and the original may be gone."""
+        """Opened late: a saved pipeline holds a copy, and the original may be gone."""
         return load(self._path, lang=self._lang).annotator
 
     @property
@@ -63,7 +63,7 @@ class HMMTagger:
             yield from batch
 
     def score(self, examples: Iterable[Any], **options: Any) -> dict[str, Any]:
-        """For `nlp.evaluate`, as spaCy's own components score."""
+        """For `nlp.evaluate`, as spaCy's components score."""
         examples, attributes = list(examples), self._layers()
         names = {TAG: "tag", POS: "pos", MORPH: "morph", LEMMA: "lemma"}
         getters = {MORPH: lambda token, _: token.morph.key}
@@ -125,28 +125,28 @@ class HMMTagger:
         gaps[doc_bounds[1:] - 1], marks[doc_bounds[:-1]] = len(GAPS) - 1, 1
         tokens, gaps = Strings.of(texts)[kinds], GAPS[gaps]
         starts, text = offsets(tokens.lengths + gaps.lengths)[:-1], interleave([tokens, gaps])
-        cut = self.annotator.tokeniser.tokenise(text)
+        ours = self.annotator.tokeniser.tokenise(text)
         # Sentences are the pipeline's where it has decided them, and elsewhere our tokeniser's.
-        is_ours = np.isin(starts, cut.spans.starts[np.unique(cut.bounds)[:-1]])
+        is_ours = np.isin(starts, ours.spans.starts[np.unique(ours.bounds)[:-1]])
         openers = np.flatnonzero(np.where(marks == 0, is_ours, marks == 1))
         kept = np.flatnonzero(is_space == 0)
-        words, word_bounds = _expanded(tokens[kept], starts[kept], cut)
+        words, word_bounds = _expanded(tokens[kept], starts[kept], ours)
         bounds = np.unique(np.searchsorted(kept, np.append(openers, len(table))))
         return Tokens.of_words(words, word_bounds[bounds]), word_bounds[:-1]
 
 
-def _expanded(tokens: Strings, starts: Ints, cut: Tokens) -> tuple[Strings, Ints]:
+def _expanded(tokens: Strings, starts: Ints, ours: Tokens) -> tuple[Strings, Ints]:
     """The words of each token, and their bounds. A model knows French *de le*, and not *du*."""
-    parts = np.flatnonzero(cut.joined | np.roll(cut.joined, -1))
+    parts = np.flatnonzero(ours.joined | np.roll(ours.joined, -1))
     spans, owners = (
-        cut.surface[parts],
-        np.searchsorted(starts, cut.surface.starts[parts], "right") - 1,
+        ours.surface[parts],
+        np.searchsorted(starts, ours.surface.starts[parts], "right") - 1,
     )
     is_whole = (starts[owners] == spans.starts) & (tokens.lengths[owners] == spans.lengths)
     counts = np.bincount(owners[is_whole], minlength=len(tokens))
     sources = np.repeat(np.arange(len(tokens)), np.maximum(counts, 1))
     words = tokens[sources].replacing(
-        np.flatnonzero(counts[sources]), cut.words[parts[is_whole]].tolist()
+        np.flatnonzero(counts[sources]), ours.words[parts[is_whole]].tolist()
     )
     return words, offsets(np.maximum(counts, 1))
 

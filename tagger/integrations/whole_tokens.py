@@ -44,9 +44,9 @@ class WholeTokens:
         """The sentence's words, and where among them each token's head is."""
         words, heads = list[str](), list[int]()
         for token, key in zip(tokens, folded(join_tokens(tokens)).split(SEPARATOR), strict=False):
-            own, head = self._multiwords.get(key) or ([token], 0)
+            parts, head = self._multiwords.get(key) or ([token], 0)
             heads.append(len(words) + head)
-            words += own
+            words += parts
         return words, heads
 
 
@@ -58,11 +58,11 @@ def _multiwords(model: Tagger) -> dict[str, _Multiword]:
     expansions = model.annotator.tokeniser.model.expander.counts
     words_of = {
         token: words
-        for (token, *words), count in sorted(expansions.items(), key=lambda own: own[1])
+        for (token, *words), count in sorted(expansions.items(), key=lambda item: item[1])
         if count >= LEAST_ODDS * as_one_word[token]
     }
     tagged = model.with_tagset(UPOS).tag_sents(words_of.values())
     return {
-        token: _Multiword(words, next((n for n, (_, tag) in enumerate(own) if tag in CONTENT), 0))
-        for (token, words), own in zip(words_of.items(), tagged, strict=True)
+        token: _Multiword(words, next((n for n, (_, tag) in enumerate(pairs) if tag in CONTENT), 0))
+        for (token, words), pairs in zip(words_of.items(), tagged, strict=True)
     }

@@ -23,7 +23,7 @@ class Inputs:
     def __init__(
         self, paths: Sequence[Path], reading: ReadOptions, text: str | None, folder: Path | None
     ) -> None:
-        """`folder` is where the outputs go, if each input has its own."""
+        """`folder` is where the outputs go, if each input has one."""
         self.roots, self._earlier = paths, Manifest(OUTPUTS)
         self.sources: list[Source] = []
         self.failures: list[Exception] = []  # What could not even be listed.
@@ -50,7 +50,9 @@ class Inputs:
 
     @property
     def files(self) -> list[Input]:
-        return [own.path or (sys.stdin if own.data is None else None) for own in self.sources]
+        return [
+            source.path or (sys.stdin if source.data is None else None) for source in self.sources
+        ]
 
     @cached_property
     def size(self) -> int | None:

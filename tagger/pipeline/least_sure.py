@@ -36,7 +36,7 @@ def write_least_sure(
 
 
 class _Candidate(NamedTuple):
-    doubt: float  # One minus the probability of its weakest tag.
+    uncertainty: float  # One minus the probability of its least probable tag.
     place: int  # Among all the sentences.
     source: int
     words: str
@@ -61,16 +61,18 @@ class _Chooser:
         assert batch.confidence is not None
         heap = self.heap
         sentences = np.flatnonzero(np.diff(batch.bounds))
-        doubts = 1 - np.minimum.reduceat(batch.confidence, batch.firsts)
-        for rank in np.argsort(-doubts, kind="stable"):
-            if len(heap) == self._n and doubts[rank] <= heap[0].doubt:
+        uncertainties = 1 - np.minimum.reduceat(batch.confidence, batch.firsts)
+        for rank in np.argsort(-uncertainties, kind="stable"):
+            if len(heap) == self._n and uncertainties[rank] <= heap[0].uncertainty:
                 break
             sentence = sentences[rank]
             words = batch.words[batch.bounds[sentence] : batch.bounds[sentence + 1]].terminated()
             if words not in self._held:
                 self._held.add(words)
                 place, alone = self._sentences + rank, only(batch, np.array([sentence]))
-                heapq.heappush(heap, _Candidate(doubts[rank], place, self._source, words, alone))
+                heapq.heappush(
+                    heap, _Candidate(uncertainties[rank], place, self._source, words, alone)
+                )
                 if len(heap) > self._n:
                     self._held.remove(heapq.heappop(heap).words)
         self._sentences += len(sentences)

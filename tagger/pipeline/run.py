@@ -45,7 +45,10 @@ class Run:
         if inputs.failures:
             raise TaggerError("\n".join(map(describe, inputs.failures)))
         check_output(file, [*inputs.files, *self.other_inputs], prints=file is None)
-        names, show = [own.name for own in inputs.sources], bool(file) or not sys.stdout.isatty()
+        names, show = (
+            [source.name for source in inputs.sources],
+            bool(file) or not sys.stdout.isatty(),
+        )
         if file:
             Manifest(RECIPES).set(file, None)
         with (
@@ -81,8 +84,8 @@ class Run:
                 tag_sources(job, sources, sink, self._threads(), advance)
             failures = sink.failures
         if problems := dict.fromkeys(map(describe, [*inputs.failures, *failures])):
-            tally = f"{len(sources) - len(failures):,} of {len(sources):,} files were tagged."
-            raise TaggerError("\n".join([*problems, tally]))
+            summary = f"{len(sources) - len(failures):,} of {len(sources):,} files were tagged."
+            raise TaggerError("\n".join([*problems, summary]))
 
     def _threads(self) -> int | None:
         size = self.inputs.size
@@ -91,7 +94,7 @@ class Run:
     def _distinct_files(self) -> list[Source]:
         if not all(source.path for source in self.inputs.sources):
             raise TaggerError("a folder for -o, or --scheduler, needs files to tag")
-        return [*{os.path.abspath(own.name): own for own in self.inputs.sources}.values()]
+        return [*{os.path.abspath(source.name): source for source in self.inputs.sources}.values()]
 
     def _targets(self, sources: list[Source], destination: Destination) -> list[Path]:
         file, folder = destination

@@ -1,4 +1,4 @@
-"""Where `tagger tag` writes: what `-o` means, and the name of each input's own output."""
+"""Where `tagger tag` writes: what `-o` means, and the name of each input's output."""
 
 import os
 from collections import Counter

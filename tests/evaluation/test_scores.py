@@ -30,7 +30,7 @@ def test_figures_worked_by_hand(small):
     assert scores.confusions == [("FW", "NN", 1, [("A", "zorb", "follows .")])]
     assert scores.missing_tags == {"FW": 1}
     assert scores.interval == (0.75, 1)
-    assert sum(own.tokens for own in scores.calibration) == 12
+    assert sum(share.tokens for share in scores.calibration) == 12
 
 
 def test_folds_never_score_what_they_trained_on():
@@ -46,7 +46,7 @@ def test_the_gold_tags_choose_the_tag_set(english):
 
 def conllu(text, *words):
     """Each word is "form lemma UPOS XPOS feats"."""
-    rows = ("\t".join([str(n), *own.split(), *"____"]) for n, own in enumerate(words, 1))
+    rows = ("\t".join([str(n), *word.split(), *"____"]) for n, word in enumerate(words, 1))
     return "\n".join([f"# text = {text}", *rows, "\n"])
 
 
@@ -89,5 +89,5 @@ def test_cluster_scores_equal_their_definitions(table):
     pairings = permutations(range(wide.shape[1]), len(wide))
     best = max(wide[range(len(wide)), pairing].sum() for pairing in pairings)
     assert matching.one_to_one(table) == best / table.sum() <= matching.many_to_one(table)
-    labels = [np.repeat(own.ravel(), table.ravel()) for own in np.indices(table.shape)]
+    labels = [np.repeat(indices.ravel(), table.ravel()) for indices in np.indices(table.shape)]
     assert matching.v_measure(table) == pytest.approx(v_measure_score(*labels), abs=1e-9)

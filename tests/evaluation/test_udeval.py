@@ -1,4 +1,4 @@
-"""Raw scores against Universal Dependencies' own scorer."""
+"""Raw scores against `udeval`, the scorer of Universal Dependencies."""
 
 import io
 import re
@@ -21,10 +21,10 @@ TEXT = "abbaabab"
 def official(gold, found):
     """The scorer wants a tree, so each word is made a root."""
     rooted = (
-        re.sub(r"(?m)^(\d+(\t[^\t]*){5})\t.*", r"\1\t0\tdep\t_\t_", own) for own in (gold, found)
+        re.sub(r"(?m)^(\d+(\t[^\t]*){5})\t.*", r"\1\t0\tdep\t_\t_", text) for text in (gold, found)
     )
     options = {"multiple_roots_okay": True}
-    return udeval.evaluate(*(udeval.load_conllu(io.StringIO(own), "", options) for own in rooted))
+    return udeval.evaluate(*(udeval.load_conllu(io.StringIO(text), "", options) for text in rooted))
 
 
 @st.composite
@@ -60,6 +60,6 @@ def test_raw_scores_are_those_of_our_conllu(cli):
     found = cli("tag", "-m", "a.model", "--from", "text", "--to", "conllu", input=text)
     ours = tagger.evaluate_raw(tagger.load("a.model"), "ewt:dev", tagset="upos").as_dict()
     scores = official(gold, found)
-    assert {own: ours[own] for own in NAMES.values()} == pytest.approx(
-        {own: scores[name].f1 for name, own in NAMES.items()}
+    assert {figure: ours[figure] for figure in NAMES.values()} == pytest.approx(
+        {figure: scores[name].f1 for name, figure in NAMES.items()}
     )

@@ -65,14 +65,16 @@ def layered(treebank, tmp_path_factory):
 
 @pytest.fixture
 def in_small_blocks(monkeypatch):
-    """From then on, input comes in pieces of so many bytes, and is cut wherever it can be."""
+    """From then on, input comes in pieces of so many bytes, and is split wherever it can be."""
 
     def in_small_blocks(size):
         monkeypatch.setattr(source, "BLOCK_BYTES", size)
         monkeypatch.setattr(plain, "TAIL", 90)
-        monkeypatch.setattr(Stream, "blocks", cut_anywhere)
+        monkeypatch.setattr(Stream, "blocks", split_anywhere)
 
-    def cut_anywhere(stream, cut, keep_returns=False):
-        return source.blocks(stream.source.pieces(stream.format), stream.name, cut, keep_returns)
+    def split_anywhere(stream, find_end, keep_returns=False):
+        return source.blocks(
+            stream.source.pieces(stream.format), stream.name, find_end, keep_returns
+        )
 
     return in_small_blocks

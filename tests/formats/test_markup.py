@@ -41,7 +41,7 @@ def sentences(output):
 
 
 def spelt(output):
-    return ["".join(token["text"] for token in own) for own in sentences(output)]
+    return ["".join(token["text"] for token in tokens) for tokens in sentences(output)]
 
 
 @pytest.mark.parametrize("size", [source.BLOCK_BYTES, 150])
@@ -51,7 +51,7 @@ def test_xml(cli, in_small_blocks, size):
     assert "|".join(spelt(output)).replace(".|&", ".&") == (
         "Théend|AnnLeelikescafé&teanow.&c<d|Stop.Go|Bob|Rome"
     )
-    written = [TEI[t["start"] : t["end"]] for own in sentences(output) for t in own]
+    written = [TEI[t["start"] : t["end"]] for tokens in sentences(output) for t in tokens]
     assert written[:9] == "Thé end &who; &who; likes c</hi>af&#233; &amp; tea now".split()
     assert written[-7:] == "< d Stop . Go Bob Rome".split()
 
@@ -61,7 +61,7 @@ def test_html(cli, in_small_blocks, size):
     in_small_blocks(size)
     output = tag(cli, "a.html", HTML)
     assert spelt(output)[:3] == ["Théend", "AnnLeelikescafé&teanow.", "AT&T©2024"]
-    assert [HTML[t["start"] : t["end"]] for own in sentences(output) for t in own] == (
+    assert [HTML[t["start"] : t["end"]] for tokens in sentences(output) for t in tokens] == (
         "Thé end Ann Lee likes c</b>af&eacute; &amp; tea now . AT&T &copy 2024 Bob Roe Rome".split()
     )
 
@@ -117,7 +117,7 @@ def test_elements_that_are_never_closed_do_not_pile_up(cli):
 ELEMENTS = st.recursive(
     st.sampled_from(["It ran. ", "We", " sat", "&lt;", "<pb/>", "\n\n"]),
     lambda inner: st.tuples(st.sampled_from("p s hi q w".split()), st.lists(inner, max_size=5)).map(
-        lambda own: f"<{own[0]}>{''.join(own[1])}</{own[0]}>"
+        lambda pair: f"<{pair[0]}>{''.join(pair[1])}</{pair[0]}>"
     ),
     max_leaves=25,
 )
@@ -134,12 +134,16 @@ def test_any_nesting_gives_well_formed_sentences_of_all_the_text(body, name, siz
         )
         output = writer.begin("a")
         output += b"".join(
-            own for part in parts for own in writer.write(annotator.annotate(part()))
+            piece for part in parts for piece in writer.write(annotator.annotate(part()))
         )
     root = ElementTree.fromstring(output + writer.end())
     words = outline("".join(root.itertext())).split()
     assert "".join(words) == "".join("".join(ElementTree.fromstring(text).itertext()).split())
-    loose = [own.text for own in root.iter() if own.tag != "s" and not _in_sentence(root, own)]
+    loose = [
+        element.text
+        for element in root.iter()
+        if element.tag != "s" and not _in_sentence(root, element)
+    ]
     assert not "".join(filter(None, loose)).strip()
 
 
@@ -188,7 +192,7 @@ def test_tags_with_no_text_do_not_pile_up(english, monkeypatch):
 def read(cli, name, text, *options):
     Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
     found = sentences(cli("tag", name, "--to", "jsonl", *options))
-    return " | ".join(" ".join(token["text"] for token in own) for own in found)
+    return " | ".join(" ".join(token["text"] for token in tokens) for tokens in found)
 
 
 @pytest.mark.parametrize(
@@ -289,8 +293,8 @@ def test_vertical_text_meets_the_rules_of_cqpweb(cli):
     output = cli("tag", *inputs, "--to", "vertical")
     root = ElementTree.fromstring(f"<all>{output}</all>")
     texts = root.findall(".//text")
-    assert len({own.get("id") for own in texts}) == len(texts) == 8
-    assert all(re.fullmatch(r"\w+", own.get("id"), re.ASCII) for own in texts)
-    assert sum(len(own.findall(".//s")) for own in texts) == len(root.findall(".//s")) == 8
-    assert all(name.islower() for own in root.iter() for name in (own.tag, *own.attrib))
+    assert len({text.get("id") for text in texts}) == len(texts) == 8
+    assert all(re.fullmatch(r"\w+", text.get("id"), re.ASCII) for text in texts)
+    assert sum(len(text.findall(".//s")) for text in texts) == len(root.findall(".//s")) == 8
+    assert all(name.islower() for element in root.iter() for name in (element.tag, *element.attrib))
     assert "<s> I do <g/> n't <g/> . </s>" in outline(output)

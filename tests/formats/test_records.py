@@ -77,13 +77,13 @@ def test_a_table_out_opens_in_pandas_and_trains_back(cli, output, delimiter):
 def test_the_other_formats(cli):
     options = ("--column", "review", "--to")
     texts = ElementTree.fromstring(f"<a>{tag(cli, 'a.csv', *options, 'vertical')}</a>")
-    assert [(own.attrib, len(own)) for own in texts] == [
+    assert [(text.attrib, len(text)) for text in texts] == [
         ({"id": "007", "tag": ROWS[1][2]}, 2),
         ({"id": "008", "tag": ROWS[2][2]}, 0),
         ({"id": "1_10", "record_id": "1.10", "tag": ""}, 1),
     ]
     sentences = conllu.parse(tag(cli, "a.csv", *options, "conllu"))
-    assert [own.metadata.get("meta::id") for own in sentences] == ["007", None, "1.10"]
+    assert [sentence.metadata.get("meta::id") for sentence in sentences] == ["007", None, "1.10"]
     assert tag(cli, "a.csv", *options, "slash").splitlines()[2] == ""
 
 
@@ -106,7 +106,7 @@ def test_tabs_with_no_quoting_and_no_heading(cli):
     lines = tag(cli, "a.tsv", "--column", "2", "--to", "jsonl", text=text).splitlines()
     found = [(o["record"], "".join(t["text"] for t in o["tokens"])) for o in map(json.loads, lines)]
     expected = ['"Great"phone', '"Bad', 'A5"screen', "Ok"]
-    assert found == [({"1": str(n)}, own) for n, own in enumerate(expected, 1)]
+    assert found == [({"1": str(n)}, found_text) for n, found_text in enumerate(expected, 1)]
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,7 @@ def outputs(cli, name, text, *options):
     ],
 )
 def test_headings_separators_and_quotes(cli, name, text, column, texts):
-    assert [own for _, own in outputs(cli, name, text, "--column", column)] == texts
+    assert [found_text for _, found_text in outputs(cli, name, text, "--column", column)] == texts
 
 
 @pytest.mark.parametrize(
@@ -179,7 +179,9 @@ def test_headings_separators_and_quotes(cli, name, text, column, texts):
 )
 def test_where_a_table_is_ambiguous_an_option_settles_it(cli, name, text, option, texts):
     assert option.split("=")[0] in tag(cli, name, "--column", "1", text=text, fails=True)
-    assert [own for _, own in outputs(cli, name, text, "--column", "1", option)] == texts
+    assert [
+        found_text for _, found_text in outputs(cli, name, text, "--column", "1", option)
+    ] == texts
 
 
 def test_no_column_is_lost_to_another_of_its_name(cli):

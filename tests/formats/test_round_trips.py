@@ -87,16 +87,16 @@ def test_a_treebanks_sentences_as_records(real_data):
     conllu = (data_folder() / "ud/UD_English-EWT/en_ewt-ud-train.conllu").read_text("utf-8")
     rows = [[str(n), text] for n, text in enumerate(re.findall(r"# text = (.*)", conllu))]
     for text in ("\n".join(map("\t".join, rows)), saved_by_a_spreadsheet(rows, "\t")):
-        assert [[*own.values()] for own in records_of(text, "tsv", "2")] == rows
+        assert [[*record.values()] for record in records_of(text, "tsv", "2")] == rows
 
 
 @given(TABLES.map(numbered), st.sampled_from([("csv", ","), ("tsv", "\t")]))
-def test_each_record_goes_out_with_its_own_columns(rows, kind):
+def test_each_record_goes_out_with_its_other_columns(rows, kind):
     annotator, writer = tagger.load().annotator, open_writer(Writing(kind[0]))
     data = "".join(json.dumps(dict(zip(rows[0], row, strict=True))) + "\n" for row in rows[1:])
     given = source.Source(None, ReadOptions("jsonl", column="text"), data.encode())
-    tagged = (annotator.annotate(part()) for part in open_text(given, annotator.tokeniser))
-    text = b"".join(piece for own in tagged for piece in writer.write(own)).decode()
+    batches = (annotator.annotate(part()) for part in open_text(given, annotator.tokeniser))
+    text = b"".join(piece for batch in batches for piece in writer.write(batch)).decode()
     _, *found = csv.reader(io.StringIO(text, newline=""), delimiter=kind[1], strict=True)
     assert [*dict.fromkeys(tuple(row[:-3]) for row in found)] == [
         (row[0], *map(as_text, row[2:])) for row in rows[1:]
@@ -114,14 +114,14 @@ SENTENCES = st.lists(
 
 
 def written(sentences, format, lemmas=False, confidence=False):
-    batch = Batch.of([[word for word, _ in own] for own in sentences])
+    batch = Batch.of([[word for word, _ in sentence] for sentence in sentences])
     every = np.arange(len(batch.words))
     layers = {"xpos": Column([tag for sentence in sentences for _, tag in sentence], every)}
     layers |= {"lemma": batch.forms} if lemmas else {}
     shares = every * 0 + 0.984 if confidence else None
-    tagged = replace(batch, layers=layers, tagset="xpos", guessed=every < 0, confidence=shares)
+    batch = replace(batch, layers=layers, tagset="xpos", guessed=every < 0, confidence=shares)
     writer = open_writer(Writing(format, ("lemma",) * lemmas, confidence))
-    return b"".join([writer.begin("a"), *writer.write(tagged), writer.end(), writer.close()])
+    return b"".join([writer.begin("a"), *writer.write(batch), writer.end(), writer.close()])
 
 
 @pytest.mark.parametrize("format", [name for name in OUTPUT_FORMATS if name != "conllu"])
@@ -143,7 +143,9 @@ def test_what_is_written_is_read_back(format, sentences, lemmas, confidence):
 def test_every_tag_of_every_treebank_is_read_back(real_data, tmp_path):
     files = sorted(data_folder().glob("ud*/*/*-dev.conllu"))
     for file in files:
-        sentences = [[(w.replace(" ", "_"), tag) for w, tag in own] for own in read_corpus(file)]
+        sentences = [
+            [(w.replace(" ", "_"), tag) for w, tag in sentence] for sentence in read_corpus(file)
+        ]
         for format in ("slash", "tsv"):
             (tmp_path / f"a.{format}").write_bytes(written(sentences, format))
             assert read_corpus(tmp_path / f"a.{format}") == sentences, file
@@ -157,7 +159,7 @@ MARKUP = st.recursive(
         ["It ran. ", "We", " sat", "&lt;", "é", "7", "\n", "<lb/>", '<pb break="no"/>']
     ),
     lambda inner: st.tuples(st.sampled_from(KEPT + LEFT_OUT), st.lists(inner, max_size=5)).map(
-        lambda own: f"<{own[0]}>{''.join(own[1])}</{own[0]}>"
+        lambda pair: f"<{pair[0]}>{''.join(pair[1])}</{pair[0]}>"
     ),
     max_leaves=25,
 )
@@ -168,7 +170,7 @@ MARKUP = st.recursive(
 def test_each_character_of_prose_is_in_one_token(body, size):
     text = f"<text>{body}</text>"
     root = ElementTree.fromstring(text)
-    for element in [own for own in root.iter() if own.tag in LEFT_OUT]:
+    for element in [element for element in root.iter() if element.tag in LEFT_OUT]:
         element[:], element.text = [], ""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(source, "BLOCK_BYTES", size)
@@ -176,8 +178,8 @@ def test_each_character_of_prose_is_in_one_token(body, size):
         batches = [part() for part in open_text(given, built_in().tokeniser)]
     tokens = sorted(
         pair
-        for own in batches
-        for pair in zip(own.starts.tolist(), own.words.tolist(), strict=True)
+        for batch in batches
+        for pair in zip(batch.starts.tolist(), batch.words.tolist(), strict=True)
     )
     # A note inside a word is read after it, so the order may differ.
     assert sorted("".join(word for _, word in tokens)) == sorted(

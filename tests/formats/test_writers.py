@@ -56,7 +56,7 @@ def test_jsonl_equals_the_python_api(cli, english, options):
     text = TEXT * 40
     lines = cli("tag", "--to", "jsonl", *options, input=text.encode()).splitlines()
     tokens = [token for line in lines for token in json.loads(line)["tokens"]]
-    expected = [token for own in english.tag_text(text, confidence=True) for token in own]
+    expected = [token for sentence in english.tag_text(text, confidence=True) for token in sentence]
     assert [tuple(token.values())[:5] for token in tokens] == [token[:5] for token in expected]
     if options:
         assert [t["confidence"] for t in tokens] == pytest.approx(
@@ -223,13 +223,18 @@ def test_new_conllu_passes_the_validator_of_ud(cli):
     Path("a.txt").write_text(TEXT, "utf-8"), Path("b b.txt").write_text("It's his.\n\nGo!")
     text = cli("tag", "a.txt", "b b.txt", "--to", "conllu", "--confidence")
     sentences = conllu.parse(text)
-    assert [own.metadata["sent_id"] for own in sentences] == list("1234")
-    assert [own.metadata.get("newdoc id") for own in sentences] == ["a.txt", None, "b b.txt", None]
+    assert [sentence.metadata["sent_id"] for sentence in sentences] == list("1234")
+    assert [sentence.metadata.get("newdoc id") for sentence in sentences] == [
+        "a.txt",
+        None,
+        "b b.txt",
+        None,
+    ]
     assert text.count("# newpar\n") == 4
     for sentence in sentences:  # We leave heads empty, and it wants a tree.
-        for word in sentence.filter(id=lambda own: isinstance(own, int)):
+        for word in sentence.filter(id=lambda number: isinstance(number, int)):
             word["head"], word["deprel"] = (0, "root") if word["id"] == 1 else (1, "dep")
-    Path("out.conllu").write_text("".join(own.serialize() for own in sentences), "utf-8")
+    Path("out.conllu").write_text("".join(sentence.serialize() for sentence in sentences), "utf-8")
     state = validator.Validator(lang="en", level=2, output=sys.stdout).validate_files(
         ["out.conllu"]
     )
@@ -270,7 +275,7 @@ BITS = [
     st.booleans(),
     st.sampled_from([None, None, "a", "1"]),
 )
-def test_any_input_gives_a_result_or_our_own_error(data, given_as, to, confidence, column):
+def test_any_input_gives_a_result_or_a_tagger_error(data, given_as, to, confidence, column):
     annotator = Annotator(built_in())
     with suppress(TaggerError):
         [

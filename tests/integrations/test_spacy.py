@@ -43,7 +43,7 @@ def test_batches_give_what_single_docs_do():
     assert pickle.loads(pickle.dumps(nlp))(texts[0]).to_json() == docs[0].to_json()
 
 
-def test_sentences_are_the_models_unless_the_pipeline_has_its_own(english):
+def test_sentences_are_the_models_unless_the_pipeline_sets_them(english):
     text = "We met Dr. Long there. Book a room, please."
     expected = [token.tag for sentence in english.tag_text(text) for token in sentence]
     assert [token.tag_ for token in blank()(text)] == expected
@@ -73,7 +73,7 @@ def test_labels_and_scores(french):
 
 @pytest.mark.parametrize("setting", ["model", "lang"])
 def test_a_saved_pipeline_needs_nothing_else(french, tmp_path, setting, monkeypatch):
-    tagger.train(french).save(path := tmp_path / "own.model")
+    tagger.train(french).save(path := tmp_path / "custom.model")
     blank("fr", **{setting: str(path) if setting == "model" else "fr"}).to_disk(tmp_path / "saved")
     path.unlink()
     monkeypatch.setenv("TAGGER_DATA", str(tmp_path / "empty"))
@@ -91,8 +91,8 @@ def test_in_place_of_spacys_tagger():
 
 
 def test_a_model_goes_with_its_pipeline(small, tmp_path):
-    small.save(tmp_path / "own.model")
-    nlp = blank(model=str(tmp_path / "own.model"))
+    small.save(tmp_path / "custom.model")
+    nlp = blank(model=str(tmp_path / "custom.model"))
     nlp("The tide turns")
     model = weakref.ref(nlp.get_pipe("hmm_tagger").annotator.model)
     del nlp

@@ -28,7 +28,7 @@ class Element:
     keeps_lines: bool
     is_hidden: bool = False
     gap: Gap = Gap.NONE  # What its tags stand for.
-    has_text: bool = False  # Of its own, beside that of the elements in it.
+    has_text: bool = False  # Directly in it, outside the elements that it holds.
     has_reading: bool = False  # One of its rival readings has been taken.
     interrupted: _Passage | None = None  # For a note in the middle of a paragraph.
 

@@ -13,7 +13,7 @@ from tagger.formats.batch import CLOSES, OPENS, Batch, Mark, Part
 from tagger.formats.fields import after_last_blank_line
 from tagger.formats.markup.document import VERBATIM, Events, Tag, Text
 from tagger.formats.markup.elements import SENTENCES, Gap
-from tagger.formats.plain import cut_text, read_text
+from tagger.formats.plain import after_last_sentence, read_text
 from tagger.formats.source import Block, blocks
 from tagger.formats.texts import BETWEEN
 from tagger.runtime.arrays import Ints
@@ -54,12 +54,12 @@ class _Stretch(NamedTuple):
 def document_parts(events: Events, name: str, tokeniser: Tokeniser) -> Iterator[Part]:
     waiting, consumed = _Stretch([("", 0, VERBATIM, 1)], [0], [], []), 0
 
-    def cut(block: Block) -> int:
+    def find_end(block: Block) -> int:
         if len(block.text) < source.BLOCK_BYTES // 4 and len(waiting.tags) < MANY_TAGS:
             return 0  # A short document is one block.
-        return after_last_blank_line(block) or cut_text(waiting.placed(block), tokeniser)
+        return after_last_blank_line(block) or after_last_sentence(waiting.placed(block), tokeniser)
 
-    for block in blocks(_text_of(events, waiting), name, cut):
+    for block in blocks(_text_of(events, waiting), name, find_end):
         stretch = waiting.take(block.offset + len(block.text))
         reached = max(stretch.pieces[-1][1], consumed)
         yield partial(_batch, block, stretch, reached - consumed, tokeniser)
@@ -70,9 +70,9 @@ def _text_of(events: Events, waiting: _Stretch) -> Iterator[str]:
     """The document's text. Where its pieces and tags lie is added to `waiting`."""
     pieces, piece_offsets, tags, tag_offsets = waiting
     offset = 0
-    for own in events:
+    for ready in events:
         texts = []
-        for event in own:
+        for event in ready:
             if isinstance(event, str):
                 text = event
             elif len(event) == 2:
@@ -98,7 +98,7 @@ def _batch(block: Block, stretch: _Stretch, size: int, tokeniser: Tokeniser) -> 
     offsets = np.array(stretch.piece_offsets)
     starts, ends = (np.array([piece[n] for piece in stretch.pieces]) for n in (1, 2))
     first, last = (
-        np.searchsorted(offsets, own, "right") - 1 for own in (word_starts, word_ends - 1)
+        np.searchsorted(offsets, edges, "right") - 1 for edges in (word_starts, word_ends - 1)
     )
     shifts, is_verbatim = starts - offsets, ends == VERBATIM
     places = (
@@ -108,7 +108,7 @@ def _batch(block: Block, stretch: _Stretch, size: int, tokeniser: Tokeniser) -> 
     marks = partial(_marks, stretch, word_starts, word_ends)
     batch = replace(batch, places=places, markup=marks, consumed=size)
     has_sentences = any(element.name in SENTENCES for _, element in stretch.tags)
-    return _with_own_sentences(batch, marks()) if has_sentences else batch
+    return _with_marked_sentences(batch, marks()) if has_sentences else batch
 
 
 def _marks(stretch: _Stretch, starts: Ints, ends: Ints) -> list[Mark]:
@@ -120,21 +120,27 @@ def _marks(stretch: _Stretch, starts: Ints, ends: Ints) -> list[Mark]:
     )
     pairs = zip(np.maximum.accumulate(words).tolist(), stretch.tags, strict=True)
     return [
-        Mark(word, kind, own.name, own.attributes, True)
-        if own.gap == Gap.BLOCK
-        else Mark(word, kind, _INLINE_NAMES.get(own.name, own.name), own.attributes, False)
-        for word, (kind, own) in pairs
+        Mark(word, kind, element.name, element.attributes, True)
+        if element.gap == Gap.BLOCK
+        else Mark(
+            word, kind, _INLINE_NAMES.get(element.name, element.name), element.attributes, False
+        )
+        for word, (kind, element) in pairs
     ]
 
 
-def _with_own_sentences(batch: Batch, marks: list[Mark]) -> Batch:
-    """What the document marks as one sentence is not cut again."""
-    own = [mark for mark in marks if mark.name in SENTENCES and mark.is_block]
-    if not own:
+def _with_marked_sentences(batch: Batch, marks: list[Mark]) -> Batch:
+    """What the document marks as one sentence is not split again."""
+    sentence_tags = [mark for mark in marks if mark.name in SENTENCES and mark.is_block]
+    if not sentence_tags:
         return batch
     edges = np.array([mark.word for mark in marks if mark.is_block])
-    depths = np.cumsum([0, *((mark.kind == OPENS) - (mark.kind == CLOSES) for mark in own)])
-    inside = depths[np.searchsorted([mark.word for mark in own], batch.bounds, "right")] > 0
+    depths = np.cumsum(
+        [0, *((mark.kind == OPENS) - (mark.kind == CLOSES) for mark in sentence_tags)]
+    )
+    inside = (
+        depths[np.searchsorted([mark.word for mark in sentence_tags], batch.bounds, "right")] > 0
+    )
     kept = ~inside | np.isin(batch.bounds, edges)
     kept[[0, -1]] = True
     sentences, paragraphs = batch.sentences._replace(bounds=batch.bounds[kept]), batch.paragraphs

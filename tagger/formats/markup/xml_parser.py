@@ -124,7 +124,7 @@ class _Parser:
         raise self._error(f"an entity refers to {address}, but nothing outside the file is read")
 
     def _too_expansive(self) -> InputError:
-        limit = f"{limits.ENTITY_CHARACTERS:,} characters more than the file's own"
+        limit = f"{limits.ENTITY_CHARACTERS:,} characters more than the file has"
         return self._error(f"its entities expand to over {limit}")
 
     def _error(self, cause: str) -> InputError:
