@@ -26,6 +26,7 @@ class Layer(NamedTuple):
     spacy_attribute: str
     is_tagset: bool = False
     option: str = ""  # The keyword, and the option of `tagger tag`, that asks for it.
+    help: str = ""  # For that option.
     extra_column: int = 0  # Its place among the columns that are written after the tag, from 1.
     agrees: Callable[[str, str], bool] = operator.eq  # Compares a gold value with a predicted one.
 
@@ -46,6 +47,7 @@ LAYERS = {
         xml_attributes=("feats",),
         spacy_attribute="morph",
         option="feats",
+        help="Add each word's morphological features.",
         extra_column=2,
         agrees=lambda gold, predicted: _universal(gold) == _universal(predicted),
     ),
@@ -56,6 +58,7 @@ LAYERS = {
         xml_attributes=("lemma", "hw"),
         spacy_attribute="lemma",
         option="lemmas",
+        help="Add each word's lemma.",
         extra_column=1,
         agrees=lambda gold, predicted: gold in (predicted, BLANK),  # As `udeval` has it.
     ),
@@ -64,6 +67,8 @@ LAYERS = {
 TAGSETS = tuple(name for name, layer in LAYERS.items() if layer.is_tagset)
 EXTRA_LAYERS = tuple(sorted(LAYERS.keys() - TAGSETS, key=lambda name: LAYERS[name].extra_column))
 DESCRIPTIONS = {name: layer.description for name, layer in LAYERS.items()}
+_IN_CONLLU = sorted(LAYERS, key=lambda name: LAYERS[name].conllu_column)
+CONLLU_COLUMNS = {name: LAYERS[name].conllu_column for name in _IN_CONLLU}  # From left to right.
 
 
 def asked_for(**options: bool) -> tuple[str, ...]:

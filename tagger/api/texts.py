@@ -1,6 +1,7 @@
 """Running text, or many texts, to `Token`s or to the columns of a table."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from itertools import chain, starmap
 from numbers import Real
 from typing import Any
 
@@ -8,15 +9,15 @@ import numpy as np
 
 from tagger.api.objects import Token, as_tokens, collector_paused
 from tagger.formats.batch import Batch
+from tagger.formats.plain import read_texts
 from tagger.formats.source import BLOCK_BYTES
-from tagger.formats.texts import read_texts
-from tagger.layers import FEATS, LEMMA
+from tagger.layers import EXTRA_LAYERS
 from tagger.pipeline.annotator import Annotator
 from tagger.pipeline.language_check import FEWEST_LETTERS, LanguageCheck
 from tagger.pipeline.streaming import THE_TEXT, tag_string
 from tagger.runtime.arrays import Array, Ints
 from tagger.runtime.threads import run_in_order
-from tagger.text.batching import split
+from tagger.text.batching import grouped, split
 from tagger.text.strings import SEPARATOR
 from tagger.text.tokens import Column
 
@@ -109,7 +110,7 @@ def _columns(tagged: Batch, first_text: int) -> dict[str, Array]:
         "start": batch.starts,
         "end": batch.ends,
     }
-    columns |= {own: strings(tagged.layers[own]) for own in (LEMMA, FEATS) if own in tagged.layers}
+    columns |= {name: strings(batch.layers[name]) for name in EXTRA_LAYERS if name in batch.layers}
     return columns if tagged.confidence is None else columns | {"confidence": tagged.confidence}
 
 
@@ -136,23 +137,21 @@ def _tag_groups(
 
 
 def _groups(texts: Iterable[Any]) -> Iterator[list[str]]:
-    """Enough texts for a batch in each. The last may have none, so there is always one."""
+    """Enough texts for a batch in each. There is always one, though it may be empty."""
     if isinstance(texts, str | bytes):
         raise TypeError("expected many texts, but got a string; for one, use tag_text")
     if isinstance(texts, Mapping) or hasattr(texts, "schema") or getattr(texts, "ndim", 1) > 1:
         raise TypeError(f"expected texts, but got a whole {type(texts).__name__}; give one column")
-    group, size = [], 0
-    for number, text in enumerate(texts):
-        if not isinstance(text, str):
-            if not _is_missing(text):
-                raise TypeError(f"text {number} is {type(text).__name__}, not a string or None")
-            text = ""
-        group.append(text)
-        size += len(text) + 1
-        if size >= BLOCK_BYTES:
-            yield group
-            group, size = [], 0
-    yield group
+    groups = grouped(starmap(_as_text, enumerate(texts)), BLOCK_BYTES)
+    return chain([next(groups, [])], groups)
+
+
+def _as_text(number: int, value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if not _is_missing(value):
+        raise TypeError(f"text {number} is {type(value).__name__}, not a string or None")
+    return ""
 
 
 def _is_missing(value: object) -> bool:

@@ -9,7 +9,7 @@ import tagger
 from tagger import limits
 from tagger.cli import common
 from tagger.formats.registry import ReadOptions
-from tagger.layers import FEATS, LEMMA, TAGSETS
+from tagger.layers import DESCRIPTIONS, TAGSETS
 lazy from tagger.api.tagger import Tagger
 lazy from tagger.corpora.folders import files_of
 lazy from tagger.corpora.reading import raw_sentences
@@ -184,8 +184,7 @@ def _save(model: Tagger, output: Path) -> None:
     model.save(output)
     info = model.info()
     tags = " and ".join(f"{len(names)} {name.upper()}" for name, names in info["tagsets"].items())
-    details = {FEATS: "features", LEMMA: "lemmas"}
-    layers = "".join(f", {name}" for layer, name in details.items() if layer in model.layers)
+    layers = "".join(f", {DESCRIPTIONS[name]}" for name in model.layers if name not in TAGSETS)
     sizes = f"{info['words']:,} words, from {info['tokens']:,} tokens"
     common.say(f"Wrote {output}: {tags} tags{layers}, {sizes}.")
 

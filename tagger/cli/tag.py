@@ -1,12 +1,19 @@
 """The `tag` command."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
 from tagger.cli import common
 from tagger.formats.registry import OUTPUT_FORMATS, ReadOptions, choose_writing
-from tagger.layers import FEATS, LEMMA
+from tagger.layers import EXTRA_LAYERS, LAYERS, asked_for
+
+
+def _layer_options[Command: Callable[..., None]](command: Command) -> Command:
+    for layer in map(LAYERS.__getitem__, reversed(EXTRA_LAYERS)):
+        command = click.option(f"--{layer.option}", is_flag=True, help=layer.help)(command)
+    return command
 
 
 @click.command()
@@ -37,8 +44,7 @@ from tagger.layers import FEATS, LEMMA
     help="Default: by -o's extension; or else slash, if that has room for what is asked.",
 )
 @common.tagset_option
-@click.option("--lemmas", is_flag=True, help="Add each word's lemma.")
-@click.option("--feats", is_flag=True, help="Add each word's morphological features.")
+@_layer_options
 @click.option("--confidence", is_flag=True, help="Add each tag's probability.")
 @click.option(
     "--least-sure",
@@ -67,8 +73,6 @@ def tag(
     output: str | None,
     to: str | None,
     tagset: str | None,
-    lemmas: bool,
-    feats: bool,
     confidence: bool,
     least_sure: int | None,
     lexicon: Path | None,
@@ -76,12 +80,12 @@ def tag(
     encoding: str | None,
     jobs: int | None,
     scheduler: str | None,
+    **layer_options: bool,
 ) -> None:
     """Tag files, folders, --text or standard input."""
-    from tagger.pipeline.inputs import Inputs
+    from tagger.pipeline.paths import Destination, Inputs
     from tagger.pipeline.run import Run
     from tagger.pipeline.streaming import Job
-    from tagger.pipeline.targets import Destination
 
     if text is not None:
         if inputs:
@@ -96,7 +100,7 @@ def tag(
     paths = [*map(Path, inputs)]
     destination = Destination.of(output and common.with_home(output), paths)
     sources = Inputs(paths, reading, text, destination.folder)
-    layers = (LEMMA,) * lemmas + (FEATS,) * feats
+    layers = asked_for(**layer_options)
     writing = choose_writing(
         to, destination.file, layers=layers, confidence=confidence, column=column, keep=kept
     )

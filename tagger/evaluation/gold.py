@@ -1,20 +1,14 @@
-"""Gold data: which of its columns to score, and when a word's layer agrees with it."""
+"""Gold data: which of its columns to score, against which of the model's tag sets."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import chain, product
 from typing import NamedTuple
 
 from tagger.errors import InputError
 from tagger.formats.batch import Batch
-from tagger.layers import BLANK, DESCRIPTIONS, FEATS, LEMMA, TAG, TAGSETS
+from tagger.layers import DESCRIPTIONS, EXTRA_LAYERS, TAG, TAGSETS
 from tagger.pipeline.annotator import Annotator
 
-# Those that the CoNLL 2018 shared task scored, as UD's `udeval` still does.
-UNIVERSAL_FEATURES = frozenset(
-    """Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person
-    Polarity Polite Poss PronType Reflex Tense VerbForm Voice""".split()
-)
 SAMPLE_WORDS = 1000
 
 
@@ -57,20 +51,7 @@ class Gold(NamedTuple):
             )
         return batch.given[self.column if self.column in batch.given else TAG].tolist()
 
-    def details(self, batch: Batch) -> list[str]:
-        """Those of features and lemmas that both the batch and the model have."""
-        return [
-            own for own in (FEATS, LEMMA) if own in batch.given and own in self.annotator.layers
-        ]
-
-
-def agrees(layer: str, gold: str, found: str) -> bool:
-    """As `udeval` has it: any lemma is right where the gold has none."""
-    if layer == FEATS:
-        return _universal(gold) == _universal(found)
-    return gold == found or (layer == LEMMA and gold == BLANK)
-
-
-@lru_cache(maxsize=100_000)
-def _universal(features: str) -> list[str]:
-    return sorted(own for own in features.split("|") if own.partition("=")[0] in UNIVERSAL_FEATURES)
+    def extra_layers(self, batch: Batch) -> list[str]:
+        """Those beside the tags that both the batch and the model have."""
+        shared = batch.given.keys() & self.annotator.layers
+        return [layer for layer in EXTRA_LAYERS if layer in shared]

@@ -1,4 +1,4 @@
-"""Tagging gold sentences and counting the outcome."""
+"""Tagging gold sentences and counting the outcome, for a model, for folds or for induced states."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 
 from tagger.errors import TaggerError
-from tagger.evaluation import matching
 from tagger.evaluation.figures import CALIBRATION_BINS, EXAMPLES, Evaluation, Example
-from tagger.evaluation.gold import Gold, agrees
+from tagger.evaluation.gold import Gold
 from tagger.formats.batch import Batch
-from tagger.layers import BLANK
+from tagger.layers import BLANK, LAYERS
 from tagger.pipeline.annotator import Annotator
 from tagger.runtime.arrays import Array, Ints, owners, sum_by_key
 from tagger.runtime.progress import progress_bar
@@ -36,9 +35,9 @@ def score(gold: Gold, seed: int = 0, progress: bool = False) -> Evaluation:
     table = np.array([[by_state.pairs[tag, state] for state in states] for tag in tags])
     renamed = dict(zip(states, (tags[row] for row in table.argmax(axis=0)), strict=True))
     _count(evaluation, gold._replace(batches=iter(batches)), renamed, progress)
-    evaluation.many_to_one = matching.many_to_one(table)
-    evaluation.one_to_one = matching.one_to_one(table)
-    evaluation.v_measure = matching.v_measure(table)
+    evaluation.many_to_one = many_to_one(table)
+    evaluation.one_to_one = one_to_one(table)
+    evaluation.v_measure = v_measure(table)
     return evaluation
 
 
@@ -90,32 +89,31 @@ def _count(evaluation: Evaluation, gold: Gold, renamed: Mapping[str, str], progr
     evaluation.model_tags.update(annotator.names)
     with progress_bar("Scoring", " tokens", show=progress) as advance:
         for batch in gold.batches:
-            tagged = annotator.annotate(batch, gold.details(batch), confidence=True)
+            annotator.annotate(batch, gold.extra_layers(batch), confidence=True)
             tags = np.array(gold.tags(batch), object)
-            found = np.array([renamed.get(tag, tag) for tag in tagged.tags.tolist()], object)
-            _count_tags(evaluation, tagged, tags, found)
+            found = np.array([renamed.get(tag, tag) for tag in batch.tags.tolist()], object)
+            _count_tags(evaluation, batch, tags, found)
             keys = batch.sentences.types["key"][batch.sentences.ids].tolist()
             baseline = names[[commonest.get(key, fallback) for key in keys]]
             evaluation.baseline_right += int((baseline == tags).sum())
-            for layer in gold.details(batch):
-                wanted, predicted = batch.given[layer].tolist(), tagged.layers[layer].tolist()
-                evaluation.details_right[layer] += sum(
-                    map(partial(agrees, layer), wanted, predicted, strict=True)
-                )
+            for layer in gold.extra_layers(batch):
+                wanted, predicted = batch.given[layer].tolist(), batch.layers[layer].tolist()
+                agreements = map(LAYERS[layer].agrees, wanted, predicted, strict=True)
+                evaluation.details_right[layer] += sum(agreements)
                 evaluation.detail_words[layer] += len(wanted)
                 if set(wanted) != {BLANK}:
                     evaluation.filled_details.add(layer)
             advance(len(batch.words))
 
 
-def _count_tags(evaluation: Evaluation, tagged: Batch, gold: Array, found: Array) -> None:
-    batch, confidence, right = tagged, tagged.confidence, gold == found
+def _count_tags(evaluation: Evaluation, batch: Batch, gold: Array, found: Array) -> None:
+    confidence, right = batch.confidence, gold == found
     assert confidence is not None
     evaluation.pairs += Counter(zip(gold, found, strict=True))
     sums, lengths = np.add.reduceat(right.astype(int), batch.firsts), batch.lasts + 1 - batch.firsts
     evaluation.sentence_results += Counter(zip(sums.tolist(), lengths.tolist(), strict=True))
-    evaluation.unknown_tokens += int(tagged.guessed.sum())
-    evaluation.unknown_right += int((tagged.guessed & right).sum())
+    evaluation.unknown_tokens += int(batch.guessed.sum())
+    evaluation.unknown_right += int((batch.guessed & right).sum())
     bins = np.minimum(confidence * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
     for place, weights in enumerate((None, confidence, right)):
         evaluation.bins[:, place] += np.bincount(bins, weights, CALIBRATION_BINS)
@@ -142,3 +140,45 @@ def _commonest_tags(annotator: Annotator) -> tuple[dict[int, int], int]:
     words, best = np.divmod(pairs[np.argsort(totals, kind="stable")], size)
     by_key = dict(zip(vocabulary.words.keys[words].tolist(), best.tolist(), strict=True))
     return by_key, int(np.bincount(labels, counts).argmax())
+
+
+def many_to_one(table: Array) -> float:
+    """Accuracy with each state read as its commonest gold tag. `table` counts [tag, state]."""
+    return float(table.max(axis=0).sum() / table.sum())
+
+
+def one_to_one(table: Array) -> float:
+    """Accuracy under the best pairing of states with tags, found by the Hungarian method."""
+    gains = table if len(table) <= table.shape[1] else table.T
+    rows, columns = gains.shape
+    row_prices, column_prices = np.zeros(rows), np.zeros(columns + 1)
+    row_of = np.full(columns + 1, -1)  # The last column is where each search starts.
+    for row in range(rows):
+        row_of[-1], column = row, columns
+        slack, came_from = np.full(columns + 1, np.inf), np.zeros(columns + 1, int)
+        visited = np.zeros(columns + 1, bool)
+        while row_of[column] >= 0:
+            visited[column], current = True, row_of[column]
+            reduced = np.append(-gains[current], np.inf) - row_prices[current] - column_prices
+            nearer = ~visited & (reduced < slack)
+            slack[nearer], came_from[nearer] = reduced[nearer], column
+            column = int(np.where(visited, np.inf, slack).argmin())
+            step = slack[column]
+            row_prices[row_of[visited]] += step
+            column_prices[visited] -= step
+            slack[~visited] -= step
+        while column != columns:
+            row_of[column], column = row_of[came_from[column]], came_from[column]
+    paired = np.flatnonzero(row_of[:-1] >= 0)
+    return float(gains[row_of[paired], paired].sum() / table.sum())
+
+
+def v_measure(table: Array) -> float:
+    """The harmonic mean of homogeneity and completeness (Rosenberg and Hirschberg, 2007)."""
+    apart = _entropy(table.sum(axis=0)) + _entropy(table.sum(axis=1))
+    return max(2 * (apart - _entropy(table)) / apart, 0.0) if apart else 1.0
+
+
+def _entropy(counts: Array) -> float:
+    shares = counts[counts > 0] / counts.sum()
+    return float(-(shares * np.log(shares)).sum())

@@ -10,9 +10,9 @@ import numpy as np
 from tagger.errors import InputError
 from tagger.evaluation.alignment import Word, align
 from tagger.evaluation.figures import ratio
-from tagger.evaluation.gold import Gold, agrees
+from tagger.evaluation.gold import Gold
 from tagger.formats.batch import Batch
-from tagger.layers import BLANK, FEATS, LEMMA, TAG
+from tagger.layers import BLANK, EXTRA_LAYERS, FEATS, LAYERS, LEMMA, TAG
 from tagger.pipeline.streaming import tag_string
 from tagger.runtime.arrays import Ints, offsets
 
@@ -58,7 +58,7 @@ class _Side:
         )
         spans = starts[batch.firsts].tolist(), ends[batch.lasts].tolist()
         self.sentences.update(zip(*spans, strict=True))
-        for layer in (TAG, FEATS, LEMMA):
+        for layer in (TAG, *EXTRA_LAYERS):
             self.layers[layer] += layers.get(layer) or [BLANK] * len(forms)
 
     def tokens(self) -> set[tuple[int, int]]:
@@ -69,25 +69,25 @@ def score_raw(gold: Gold) -> RawEvaluation:
     wanted, found, texts, length = _Side(), _Side(), [], 0
     for batch in gold.batches:
         text, starts = _as_written(batch)
-        layers = {layer: batch.given[layer].tolist() for layer in gold.details(batch)}
+        layers = {layer: batch.given[layer].tolist() for layer in gold.extra_layers(batch)}
         wanted.add(batch, starts + length, layers | {TAG: gold.tags(batch)})
         texts.append(text)
         length += len(text)
-    details = [layer for layer in (FEATS, LEMMA) if set(wanted.layers[layer]) != {BLANK}]
+    extras = [layer for layer in EXTRA_LAYERS if set(wanted.layers[layer]) != {BLANK}]
     guessed: list[bool] = []
 
     def collect(batch: Batch) -> None:
-        layers = {layer: batch.layers[layer].tolist() for layer in details}
+        layers = {layer: batch.layers[layer].tolist() for layer in extras}
         starts = batch.surface.starts + batch.block.offset
         found.add(batch, starts, layers | {TAG: batch.tags.tolist()})
         guessed.extend(batch.guessed.tolist())
 
-    tag_string(gold.annotator, "".join(texts), details, False, collect, 1)
+    tag_string(gold.annotator, "".join(texts), extras, False, collect, 1)
     pairs, words = list(align(wanted.words, found.words)), len(wanted.words) + len(found.words)
-    right = {
-        layer: [agrees(layer, wanted.layers[layer][g], found.layers[layer][f]) for g, f in pairs]
-        for layer in (TAG, *details)
-    }
+    right = {}
+    for layer in (TAG, *extras):
+        agrees = LAYERS.get(layer, LAYERS[gold.annotator.tagset]).agrees
+        right[layer] = [agrees(wanted.layers[layer][g], found.layers[layer][f]) for g, f in pairs]
     f1 = {layer: 2 * sum(flags) / words for layer, flags in right.items()}
     outcomes = Counter(zip((guessed[f] for _, f in pairs), right[TAG], strict=True))
     known, unknown = (

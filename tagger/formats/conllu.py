@@ -10,6 +10,7 @@ from tagger.formats.batch import Batch, Part
 from tagger.formats.fields import (
     Fields,
     after_last_blank_line,
+    among,
     bounds_at,
     check_lengths,
     lines_of,
@@ -19,14 +20,12 @@ from tagger.formats.fields import (
 )
 from tagger.formats.source import Block
 from tagger.formats.stream import Stream
-from tagger.layers import LAYERS
+from tagger.layers import CONLLU_COLUMNS
 from tagger.runtime.arrays import Flags, Ints
 from tagger.text.strings import Strings
 from tagger.text.tokens import flags_of
 
 ID, FORM, MISC = 0, 1, 9
-_PLACES = {layer.conllu_column: name for name, layer in LAYERS.items()}
-LAYER_COLUMNS = {_PLACES[place]: place for place in sorted(_PLACES)}  # From left to right.
 COLUMNS = 10
 LONGEST_ID = 15
 NO_SPACE = "SpaceAfter=No"
@@ -42,7 +41,7 @@ def read_block(block: Block) -> Batch:
     lines = lines_of(block)
     blank, is_comment = stripped(lines).lengths == 0, starting_with(lines, "#")
     rows = lines[~blank & ~is_comment]
-    fields = Fields(rows)
+    fields = Fields(rows, among(block.chars, "\t\n"))
     refuse(block, rows, fields.counts() < COLUMNS, "{} has fewer than CoNLL-U's 10 columns")
     extra = stripped(Strings(block.chars, fields[MISC].ends, rows.ends)).lengths > 0
     refuse(block, rows, extra, "{} has more than CoNLL-U's 10 columns")
@@ -55,7 +54,7 @@ def read_block(block: Block) -> Batch:
     restarts = ids[is_word].equal_to("1")
     restarts[bounds[:-1]] = False
     refuse(block, words, restarts, "{} starts a sentence, but no blank line comes before it")
-    given = {layer: stripped(fields[place][is_word]) for layer, place in LAYER_COLUMNS.items()}
+    given = {layer: stripped(fields[place][is_word]) for layer, place in CONLLU_COLUMNS.items()}
     token_rows = _token_rows(block, ids, is_word, is_range, bounds)
     spacing = _spacing(block, fields, token_rows, words, bounds, lines[is_comment])
     return Batch.of_words(

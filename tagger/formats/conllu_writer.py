@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from tagger.formats.batch import Batch
-from tagger.formats.conllu import FORM, LAYER_COLUMNS, MISC, NO_SPACE
+from tagger.formats.conllu import FORM, MISC, NO_SPACE
 from tagger.formats.fields import holding, rewritten
 from tagger.formats.quoting import as_cell, distinct_names
 from tagger.formats.row_writer import (
@@ -24,7 +24,7 @@ from tagger.formats.row_writer import (
     write_rows,
 )
 from tagger.formats.writer import IN_ORDER, Pieces, Writer, layer, word_types
-from tagger.layers import BLANK, TAGSETS
+from tagger.layers import BLANK, CONLLU_COLUMNS, TAGSETS
 from tagger.text.characters import is_space, to_text
 from tagger.text.strings import Strings
 
@@ -110,7 +110,7 @@ def _rows_and_texts(batch: Batch) -> tuple[list[Field], Field]:
         parts = np.flatnonzero(is_joined)
         shown = overlaid(overlaid(forms, opens, tokens), parts, constant("", len(parts)))
     done = FORM
-    for name, column in LAYER_COLUMNS.items():
+    for name, column in CONLLU_COLUMNS.items():
         if name in batch.layers:
             before = _NO_VALUE * (column - done - 1) + "\t"
             rows.append(layer(batch.layers[name], before, _composed))
@@ -134,7 +134,7 @@ def _filled_in(batch: Batch, misc: Strings) -> Pieces:
     """The input, changed only in the columns that we have something for."""
     changes = [
         (batch.given[name], [layer(batch.layers[name], "")])
-        for name in LAYER_COLUMNS
+        for name in CONLLU_COLUMNS
         if name in batch.layers
     ]
     if batch.confidence is not None:

@@ -4,13 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, dropwhile, islice
-from typing import NamedTuple
-lazy from _csv import Reader
+from itertools import chain, dropwhile
+from typing import Any
 
 from tagger import limits
 from tagger.formats.fields import after_last_line
-from tagger.formats.headings import HEADING_WITHIN, SAMPLE, find_heading
+from tagger.formats.headings import HEADING_WITHIN, Sample, find_heading, sample_rows
 from tagger.formats.quoting import distinct_names, unquoted
 from tagger.formats.records import UNCLOSED_QUOTE, Record, matching, no_such_column
 from tagger.formats.source import Block
@@ -23,29 +22,20 @@ _WELL_QUOTED = re.compile(rf'(?:(?:{_QUOTED_CELL.pattern}|[^"\t\r\n]*+)(?:[\t\r\
 _OPEN_CELL = re.compile(r'"(?:[^"]++|"")*+')
 
 
-class _Sample(NamedTuple):
-    """The first rows as one separator splits them, with the line on which each starts."""
-
-    separator: str
-    rows: list[list[str]]
-    lines: list[int]
-
-
 def records(stream: Stream) -> Iterator[Record]:
     column, samples = stream.reading.column or "", _samples(stream)
     if stream.is_exhausted and not stream.opening().strip():
         return
-    is_number = column.isdecimal() and any(
-        0 < int(column[:9]) <= len(row) for sample in samples for row in sample.rows
-    )
+    is_number = column.isdecimal() and 0 < int(column[:9]) <= max(each.width for each in samples)
     sample, place = (
-        _unheaded(stream, samples, int(column)) if is_number else _headed(stream, samples, column)
+        (_unheaded(stream, samples, int(column)), 0)
+        if is_number
+        else _headed(stream, samples, column)
     )
-    table, first = _Table(stream, sample.separator), 1 if is_number else sample.lines[place]
+    table, first = _Table(stream, sample.separator), 1 if is_number else sample.lines[place][0]
     rows = dropwhile(lambda _: table.line < first, table.rows(first))
-    if is_number:
-        names = []
-    else:
+    names: list[str] = []
+    if not is_number:
         heading = [*map(unquoted, next(rows, []))]
         # A spreadsheet may add empty columns at the end.
         used = max(n for row in sample.rows[place:] for n, cell in enumerate(row, 1) if cell)
@@ -74,62 +64,58 @@ def first_row(stream: Stream) -> Sequence[str]:
         for rows in (sample.rows[place:] for sample in samples):
             if rows[1:] and len(rows[0]) == len(rows[1]) and len([*filter(None, rows[0])]) > 1:
                 return rows[0]
-    return next(filter(any, samples[0].rows), [])
+    return next(iter(samples[0].rows), [])
 
 
-def _samples(stream: Stream) -> list[_Sample]:
+def _samples(stream: Stream) -> list[Sample]:
     """The format's usual separator comes first."""
     opening, usual, samples = stream.opening(), "\t" if stream.format == "tsv" else ",", []
     for separator in dict.fromkeys(stream.reading.separator or usual + SEPARATORS):
         is_bare = separator == "\t" or stream.reading.quoting is False
-        reader = _reader(io.StringIO(opening), separator, not is_bare, opening, strict=False)
-        rows, lines = [], [1]
-        for row in islice(reader, SAMPLE):
-            rows.append([*map(unquoted, row)] if is_bare else row)
-            lines.append(reader.line_num + 1)
-        samples.append(_Sample(separator, rows, lines))
+        clean = (lambda row: [*map(unquoted, row)]) if is_bare else list[str]
+        dialect = _dialect(separator, not is_bare, opening)
+        samples.append(sample_rows(io.StringIO(opening), clean, **dialect))
     return samples
 
 
-def _headed(stream: Stream, samples: list[_Sample], column: str) -> tuple[_Sample, int]:
+def _headed(stream: Stream, samples: list[Sample], column: str) -> tuple[Sample, int]:
     """The heading is the first row that names the column, by whichever separator."""
-    found: list[tuple[int, int, int, _Sample, int]] = []
+    found: list[tuple[int, int, int, Sample, int]] = []
     for sample in samples:
         rows = sample.rows
         place = find_heading(rows, lambda row: matching(row, column) is not None)
         if place is None:
             continue
-        below = [n for n in range(place + 1, len(rows)) if any(rows[n])]
+        following = rows[place + 1] if rows[place + 1 :] else []
         # Under a title, only the next row can show that a line of prose is no heading.
-        is_confirmed = not place or (below and len(rows[below[0]]) == len(rows[place]))
-        if sample is samples[0] or is_confirmed:
-            rank = sample.lines[place], -len(rows[place]), len(found)  # Earliest, then widest.
-            name, following = matching(rows[place], column), rows[below[0]] if below else []
+        if sample is samples[0] or not place or len(following) == len(rows[place]):
+            rank = sample.lines[place][0], -len(rows[place]), len(found)  # Earliest, then widest.
+            name = matching(rows[place], column)
             is_title = [*filter(None, rows[place])] == [name] and len(following) > 1
             if is_title and matching(following, column) in (name, column):
-                place = below[0]
+                place += 1
             found.append((*rank, sample, place))
     if not found:
         raise stream.error(no_such_column("--column", column, first_row(stream)))
     return min(found)[3:]
 
 
-def _unheaded(stream: Stream, samples: list[_Sample], number: int) -> tuple[_Sample, int]:
+def _unheaded(stream: Stream, samples: list[Sample], number: int) -> Sample:
     """The separator is the one that is in every row. In prose, a space follows punctuation."""
 
-    def is_in_every_row(sample: _Sample) -> bool:
-        rows = [*dropwhile(lambda row: len(row) < number, filter(any, sample.rows))]
+    def is_in_every_row(sample: Sample) -> bool:
+        rows = [*dropwhile(lambda row: len(row) < number, sample.rows)]
         is_prose = sample.separator != "\t" and all(row[1:] and row[1][:1] == " " for row in rows)
         return bool(rows) and all(len(row) > 1 for row in rows) and not is_prose
 
     usual = samples[0]
-    has_column = any(len(row) >= number for row in usual.rows)
+    has_column = usual.width >= number
     fitting = [] if has_column and usual.separator == "\t" else [*filter(is_in_every_row, samples)]
     fitting = [sample for sample in fitting if sample.separator == "\t"] or fitting
     if len(fitting) > 1 or not (fitting or has_column):
         marks = " or ".join(repr(sample.separator) for sample in fitting or samples)
         raise stream.error(f"its cells may be apart by {marks}. Say which with --separator")
-    return (fitting or samples)[0], 0
+    return (fitting or samples)[0]
 
 
 class _Table:
@@ -189,10 +175,10 @@ class _Table:
         raise self.stream.error(f"{cause}. Say which with --quoting or --no-quoting", line)
 
     def _parsed(self, blocks: Iterable[Block], quoting: bool) -> Iterator[list[str]]:
-        lines, opening = self._lines(blocks), self.stream.opening()
+        dialect = _dialect(self.separator, quoting, self.stream.opening())
         self.line, self.size = self._lines_taken + 1, 0
         try:
-            for row in _reader(lines, self.separator, quoting, opening, strict=True):
+            for row in csv.reader(self._lines(blocks), strict=True, **dialect):
                 yield row
                 self.line, self.size = self._lines_taken + 1, 0
         except csv.Error:
@@ -209,18 +195,11 @@ class _Table:
                 yield line
 
 
-def _reader(
-    lines: Iterable[str], separator: str, quoting: bool, opening: str, strict: bool
-) -> Reader:
+def _dialect(separator: str, quoting: bool, opening: str) -> dict[str, Any]:
     # Some people type a space before the quotation mark that opens a cell.
     is_spaced = quoting and re.search(rf'[{separator}] +"[^"{separator}\n]', opening) is not None
-    return csv.reader(
-        lines,
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
-        skipinitialspace=is_spaced,
-        strict=strict,
-    )
+    quotes = csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE
+    return {"delimiter": separator, "quoting": quotes, "skipinitialspace": is_spaced}
 
 
 def _ill_quoted(text: str) -> str:

@@ -1,18 +1,23 @@
 """Lines, fields and sentence bounds, found for a whole block at once."""
 
+import re
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
-import regex
 
 from tagger import limits
 from tagger.formats.source import Block
 from tagger.runtime.arrays import Chars, Flags, Ints
-from tagger.text.characters import NEWLINE, RETURN, TAB, code_points, is_space
+from tagger.text.characters import NEWLINE, RETURN, is_space
 from tagger.text.strings import Strings, runs
 
-BLANK_LINE = regex.compile(r"\n[ \t\r\xa0]*\n")
-_LAST_BLANK_LINE = regex.compile(BLANK_LINE.pattern, regex.REVERSE)
+BLANK_LINE = re.compile(r"\n[ \t\r\xa0]*+\n")
+_TO_LAST_BLANK_LINE = re.compile(f".*{BLANK_LINE.pattern}", re.DOTALL)
+NO_BREAKS = "it marks no sentences, so they are taken to end at sentence-final tags or punctuation"
+FINAL_TAGS = "SENT . $.".split()  # TreeTagger's, Penn's and STTS's.
+FINAL_WORDS = ". ! ? 。 ！ ？ । ؟ ։ ።".split()
+CLOSERS = "'' ) ] ” ’ » 」 』 -RRB-".split()  # As words or as tags.
 
 
 def after_last_line(block: Block) -> int:
@@ -21,7 +26,7 @@ def after_last_line(block: Block) -> int:
 
 
 def after_last_blank_line(block: Block) -> int:
-    found = _LAST_BLANK_LINE.search(block.text)
+    found = _TO_LAST_BLANK_LINE.match(block.text)
     return found.end() if found else 0
 
 
@@ -53,33 +58,21 @@ def stripped(strings: Strings) -> Strings:
 
 
 class Fields:
-    """The fields of some lines, between tabs or other separators. One that is lacking is empty."""
+    """The fields of some lines. One that a line lacks is empty."""
 
-    def __init__(self, lines: Strings, separators: Flags | None = None) -> None:
-        self.lines, separators = lines, lines.chars == TAB if separators is None else separators
-        self.tabs = np.append(np.flatnonzero(separators), len(lines.chars))
-        self.first_tab = np.searchsorted(self.tabs, lines.starts)
+    def __init__(self, lines: Strings, separators: Flags, in_runs: bool = False) -> None:
+        """`separators[char]` include the line feeds. With `in_runs`, a run counts as one."""
+        self.lines, end = lines, len(lines.chars)
+        if in_runs:
+            cells = runs(lines.chars, separators)
+            self.starts, self.ends = np.append(cells.starts, end), np.append(cells.ends, end)
+        else:
+            self.ends = np.append(np.flatnonzero(separators), [end, end])
+            self.starts = np.append(0, self.ends[:-1] + 1)
+        self.first = np.searchsorted(self.starts, lines.starts)
 
     def counts(self) -> Ints:
-        return np.searchsorted(self.tabs, self.lines.ends) - self.first_tab + 1
-
-    def __getitem__(self, column: int) -> Strings:
-        ends = self.lines.ends
-        starts = np.minimum(self._tab(column - 1) + 1, ends) if column else self.lines.starts
-        return Strings(self.lines.chars, starts, np.minimum(self._tab(column), ends))
-
-    def _tab(self, number: int) -> Ints:
-        return self.tabs.take(self.first_tab + number, mode="clip")
-
-
-class SpacedFields:
-    """As `Fields`, where any run of `separators`, which include line ends, stands between two."""
-
-    def __init__(self, lines: Strings, separators: Flags) -> None:
-        self.lines = lines
-        cells, end = runs(lines.chars, separators), len(lines.chars)
-        self.starts, self.ends = np.append(cells.starts, end), np.append(cells.ends, end)
-        self.first = np.searchsorted(self.starts, lines.starts)
+        return np.searchsorted(self.starts, self.lines.ends, "right") - self.first
 
     def __getitem__(self, column: int) -> Strings:
         starts, ends = (
@@ -90,13 +83,13 @@ class SpacedFields:
 
 
 def starting_with(strings: Strings, characters: str) -> Flags:
-    return among(strings.chars.take(strings.starts, mode="clip"), characters) & (
-        strings.lengths > 0
-    )
+    initials = strings.chars.take(strings.starts, mode="clip")
+    return np.logical_and(among(initials, characters), strings.lengths > 0)
 
 
 def among(chars: Chars, characters: str) -> Flags:
-    return np.isin(chars, code_points(characters), kind="sort")
+    """[char] It is one of these few."""
+    return reduce(np.logical_or, (chars == ord(character) for character in characters))
 
 
 def holding(strings: Strings, marked: Flags) -> Flags:
@@ -121,6 +114,19 @@ def bounds_at(breaks: Ints, word_places: Ints) -> Ints:
     """The bounds of sentences that end at `breaks`, leaving out empty ones."""
     inner = np.searchsorted(word_places, breaks)
     return np.unique(np.concatenate([[0], inner, [len(word_places)]]))
+
+
+def starts_by_punctuation(words: Strings, tags: Strings) -> Flags:
+    """[word] It is the first after a full stop or the like, and what closes with that."""
+
+    def any_of(strings: Strings, texts: list[str]) -> Flags:
+        return np.isin(strings.keys(), Strings.of(texts).keys())
+
+    is_final = any_of(tags, FINAL_TAGS) | any_of(words, FINAL_WORDS)
+    telling = np.flatnonzero(is_final | ~(any_of(words, CLOSERS) | any_of(tags, CLOSERS)))
+    starts = np.zeros(len(words), bool)
+    starts[telling[1:]] = is_final[telling[:-1]] & ~is_final[telling[1:]]
+    return starts
 
 
 def refuse(block: Block, strings: Strings, wrong: Flags, cause: str) -> None:

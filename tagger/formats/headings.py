@@ -1,14 +1,15 @@
-"""Which column of a corpus is the word, which the tag, and so on: by name, or else by position."""
+"""What a table's first rows show: which is its heading, and which column is the word or the tag."""
 
+import csv
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
 
 from tagger import tagsets
 from tagger.errors import InputError, TaggerError
-from tagger.layers import BLANK, FEATS, LAYERS, LEMMA, TAG, TAGSETS, UPOS, XPOS
+from tagger.layers import BLANK, CONLLU_COLUMNS, FEATS, LAYERS, LEMMA, TAG, TAGSETS, UPOS, XPOS
 
 SAMPLE = 300  # Rows
 FEW_ROWS = 20  # Too few to show what a column holds.
@@ -18,12 +19,9 @@ OUR_HEADING = ["sentence", "word", "tag"]  # In the tables that we write, a reco
 # Names in lower case and without punctuation. Of several for one role, the earlier is the likelier.
 NAMES = {
     WORD: [r"word(s|form)?", r"tokens?|forms?|orth|wort|mot|palabra", r"text|terms?"],
-    XPOS: [r"xpos(tags?)?"],
-    UPOS: [r"[uc]pos(tags?)?"],
+    **{name: [layer.heading] for name, layer in LAYERS.items()},
     TAG: [r"(gold)?pos(tags?|labels?)?|partofspeech|wordclass|wortart", r"(gold)?tags?",
           r"(gold)?labels?"],
-    LEMMA: [r"lemma(s|ta)?|lemme|lema"],
-    FEATS: [r"feats|features|morph(ology)?"],
     SENTENCE: [r"(sent(ence)?|s)(id|no|nr|num|number|idx|index)|sent(ence)?"],
     GROUP: [r"(doc(ument)?|text|file|par(agraph)?)(id|no|nr|num|number)|doc(ument)?|file|source"],
     IDLE: [r"|(word|token)?(id|no|index)"],
@@ -54,7 +52,31 @@ class Roles(NamedTuple):
 
 
 WORD_AND_TAG = Roles(0, {TAG: 1})
-CONLL_X = Roles(1, {LEMMA: 2, UPOS: 3, XPOS: 4, FEATS: 5}, counter=0)
+CONLL_X = Roles(1, CONLLU_COLUMNS, counter=0)
+
+
+class Sample(NamedTuple):
+    """The first rows that hold anything, as one separator splits them."""
+
+    separator: str
+    rows: list[list[str]]
+    lines: list[tuple[int, int]]  # [row] Its first line and its last, from 1.
+    width: int  # The most cells in a row, even one that holds nothing.
+
+
+def sample_rows(
+    lines: Iterable[str], clean: Callable[[list[str]], list[str]], **dialect: Any
+) -> Sample:
+    """`clean` is applied to each row, and `dialect` is as for `csv.reader`."""
+    reader, rows, places, done, width = csv.reader(lines, **dialect), [], [], 0, 0
+    for row in islice(reader, 2 * SAMPLE):
+        if any(cells := clean(row)):
+            rows.append(cells)
+            places.append((done + 1, reader.line_num))
+        done, width = reader.line_num, max(width, len(row))
+        if len(rows) == SAMPLE:
+            break
+    return Sample(reader.dialect.delimiter, rows, places, width)
 
 
 def find_heading(rows: Rows, is_heading: Callable[[Sequence[str]], object]) -> int | None:

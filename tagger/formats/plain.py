@@ -1,12 +1,12 @@
 """Untagged text: running prose, a sentence a line, or tokens already separated."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
 from tagger.errors import OverlongChunkError
-from tagger.formats.batch import Batch, Part
+from tagger.formats.batch import Batch, Part, Records
 from tagger.formats.fields import (
     BLANK_LINE,
     after_last_blank_line,
@@ -16,11 +16,12 @@ from tagger.formats.fields import (
 )
 from tagger.formats.source import Block, blocks
 from tagger.formats.stream import Stream
-from tagger.runtime.arrays import Ints
+from tagger.runtime.arrays import Ints, offsets, owners
 from tagger.text.characters import is_space
-from tagger.text.strings import Strings, runs
+from tagger.text.strings import SEPARATOR, Strings, runs
 from tagger.text.tokens import JOINED, OPENS_PARAGRAPH, SPACED, Tokeniser, Tokens, flags_of
 
+BETWEEN = "\n\n"  # No sentence runs across it.
 TAIL = 2_000  # Characters in which to look for a sentence end before trying a whole block.
 
 
@@ -56,6 +57,27 @@ def read_text(block: Block, tokeniser: Tokeniser) -> Batch:
             last_token = slice(np.flatnonzero(flags & JOINED == 0)[-1], None)
             flags[last_token] &= ~np.uint8(SPACED)
     return Batch(found.sentences, spans, flags, block=block)
+
+
+def read_texts(
+    texts: Sequence[str],
+    tokeniser: Tokeniser,
+    source: str = "the texts",
+    lines: Sequence[int] | None = None,
+) -> Batch:
+    """Many short texts as one batch, so that each costs no more than its words.
+
+    `source` and each text's line in it are for messages.
+    """
+    starts = offsets(np.fromiter(map(len, texts), np.int64, len(texts)) + len(BETWEEN))
+    pieces = (starts[:-1], np.array(lines or [0] * len(texts)))
+    block = Block(BETWEEN.join(texts).replace(SEPARATOR, " "), source, pieces=pieces)
+    batch = read_text(block, tokeniser)
+    first_words = np.searchsorted(batch.spans.starts, starts)
+    before = starts[owners(first_words)]
+    batch.places = batch.spans.starts - before, batch.spans.ends - before
+    batch.records = Records(np.searchsorted(batch.bounds, first_words))
+    return batch
 
 
 def _read_lines(block: Block, tokeniser: Tokeniser) -> Batch:

@@ -1,7 +1,6 @@
 """Tables in which one column is running text, whatever file they come in."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,13 +8,14 @@ from tagger import limits
 from tagger.errors import InputError
 from tagger.formats import source
 from tagger.formats.batch import Batch, Part, Records
+from tagger.formats.plain import read_texts
 from tagger.formats.quoting import Number
 from tagger.formats.stream import Stream
+from tagger.text.batching import grouped
 from tagger.text.tokens import Tokeniser
-lazy from tagger.formats.texts import read_texts
 
 NAMES_SHOWN = 40
-BATCH_RECORDS = 20_000  # At most, since a tiny one takes far more memory than its text.
+LEAST_SIZE = 50  # Characters that a record counts for, since it takes more memory than its text.
 UNCLOSED_QUOTE = (
     "a cell opens with a quotation mark, and does not close with one within "
     f'{limits.LINE_CHARACTERS:,} characters. Inside such a cell, write ""'
@@ -73,15 +73,8 @@ def column_needed(names: Iterable[str]) -> str:
 
 
 def _groups(records: Iterable[Record]) -> Iterator[list[Record]]:
-    group, size = [], 0
-    for record in records:
-        group.append(record)
-        size += record.size
-        if record.is_last_ready or len(group) == BATCH_RECORDS or size > 4 * source.BLOCK_BYTES:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+    limit = 4 * source.BLOCK_BYTES
+    return grouped(records, limit, lambda r: limit if r.is_last_ready else max(r.size, LEAST_SIZE))
 
 
 def _batch(
@@ -103,5 +96,5 @@ def _batch(
         fields = tuple({key: record[key] for key in keep if key in record} for record in fields)
     batch = read_texts(texts, tokeniser, name, lines)
     assert batch.records
-    with_fields = Records(batch.records.bounds, fields, keep or ())
-    return replace(batch, records=with_fields, consumed=sum(sizes))
+    batch.records, batch.consumed = Records(batch.records.bounds, fields, keep or ()), sum(sizes)
+    return batch

@@ -3,12 +3,12 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
 from tagger.errors import InputError
 from tagger.formats import headings
 from tagger.formats.batch import Part
-from tagger.formats.headings import FEW_ROWS, SAMPLE, Rows, column, is_upper
+from tagger.formats.fields import NO_BREAKS
+from tagger.formats.headings import FEW_ROWS, SAMPLE, Rows, Sample, column, is_upper
 from tagger.formats.markup.elements import SENTENCES
 from tagger.formats.quoting import read_cell
 from tagger.formats.records import column_needed
@@ -17,7 +17,6 @@ from tagger.formats.source import Block
 from tagger.formats.stream import Stream
 from tagger.formats.word_table import (
     CSV_SEPARATORS,
-    NO_BREAKS,
     PHRASE,
     SPACES,
     TAB,
@@ -46,12 +45,15 @@ def read(stream: Stream) -> Iterator[Part]:
 
 
 def table_of(opening: str, format: str, reading: ReadOptions) -> WordTable:
-    """How a file that starts so is laid out. It is decided once, by the rules of the manual."""
+    """The layout of a file that starts so, by the rules in docs/formats.md."""
     lines, is_vertical = opening.split("\n"), format == "vertical"
     separator = reading.separator or (TAB if is_vertical else separator_of(lines, format))
-    ends, rows = _sample(lines, separator)
+    _, rows, places, _ = _sample(lines, separator)
+    heading, above = list[str](), 0
     place = None if is_vertical else headings.find_heading(rows, headings.names_columns)
-    heading, above, rows = ([], 0, rows) if place is None else _below(place, ends, rows)
+    if place is not None:
+        heading, above = rows[place], places[place][1]
+        rows = [row for row in rows[place + 1 :] if row != heading]
     if separator == TAB and not (heading or is_vertical) and _has_runs_of_tabs(rows):
         separator, rows = TABS, [[*filter(None, row)] for row in rows]
     if reading.columns:
@@ -86,41 +88,31 @@ def separator_of(lines: Sequence[str], format: str) -> str:
     separators = dict.fromkeys([*"," * (format == "csv"), TAB, *CSV_SEPARATORS, SPACES])
     lines, samples = lines[: headings.HEADING_WITHIN], {}
     for separator in separators:
-        samples[separator] = _sample(lines, separator)[1]
-        if headings.find_heading(samples[separator], headings.names_columns) is not None:
+        rows = samples[separator] = _sample(lines, separator).rows
+        is_headed = headings.find_heading(rows, headings.names_columns) is not None
+        if is_headed or (separator == TAB and any(len(row) > 1 for row in rows)):
             return separator
-        if separator == TAB and any(len(row) > 1 for row in samples[separator]):
-            return separator
-    in_every_row = (
-        separator for separator, rows in samples.items() if all(len(row) > 1 for row in rows)
-    )
+    in_every_row = (mark for mark, rows in samples.items() if all(len(row) > 1 for row in rows))
     return next(in_every_row, next(iter(separators)))
 
 
-def _sample(lines: Sequence[str], separator: str) -> tuple[list[int], list[list[str]]]:
-    """The first rows that hold a word or a heading, and the line on which each ends."""
+def _sample(lines: Sequence[str], separator: str) -> Sample:
+    """Markup and notes are passed over."""
     kept = ("" if is_apart(line.strip()) else line for line in lines)
-    reader = csv.reader(
+    return headings.sample_rows(
         (" ".join(line.split()) for line in kept) if separator == SPACES else kept,
+        _cells,
         delimiter=separator,
         skipinitialspace=separator in CSV_SEPARATORS,
         quoting=csv.QUOTE_MINIMAL if separator in CSV_SEPARATORS else csv.QUOTE_NONE,
     )
-    ends, rows = list[int](), list[list[str]]()
-    for row in islice(reader, 2 * SAMPLE):
-        cells = [*map(read_cell, row)]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells and len(rows) < SAMPLE:
-            ends.append(reader.line_num)
-            rows.append(cells)
-    return ends, rows
 
 
-def _below(
-    place: int, ends: list[int], rows: list[list[str]]
-) -> tuple[list[str], int, list[list[str]]]:
-    return rows[place], ends[place], [row for row in rows[place + 1 :] if row != rows[place]]
+def _cells(row: list[str]) -> list[str]:
+    cells = [*map(read_cell, row)]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 def _has_runs_of_tabs(rows: Rows) -> bool:

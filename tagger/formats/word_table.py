@@ -11,7 +11,6 @@ import numpy as np
 from tagger.formats.batch import CLOSES, EMPTY, OPENS, Batch, Mark
 from tagger.formats.fields import (
     Fields,
-    SpacedFields,
     after_last_blank_line,
     after_last_line,
     among,
@@ -21,6 +20,7 @@ from tagger.formats.fields import (
     refuse,
     rewritten,
     starting_with,
+    starts_by_punctuation,
     stripped,
 )
 from tagger.formats.headings import Roles
@@ -38,10 +38,6 @@ CSV_SEPARATORS = ",;|"
 PHRASE = 5  # A cell of so many words is running text.
 UNKNOWN_LEMMAS = ("<unknown>", "@card@", "@ord@")  # TreeTagger's.
 GLUE = "<g/>"
-NO_BREAKS = "it marks no sentences, so they are taken to end at sentence-final tags or punctuation"
-FINAL_TAGS = "SENT . $.".split()  # TreeTagger's, Penn's and STTS's.
-FINAL_WORDS = ". ! ? 。 ！ ？ । ؟ ։ ።".split()
-CLOSERS = "'' ) ] ” ’ » 」 』 -RRB-".split()  # As words or as tags.
 MARKUP = re.compile(r"<(/?)([^\s<>=\d/][^\s/>]*+)([^\t]*?)(/?)>")
 # Between spaces, `# #` is a word and its tag.
 NOTE = re.compile(r"(?!(#|%%) [^\sa-z]+( \S+){,2}$)(%%(?!\S*\t+\S)|# [^\t]*$)")
@@ -54,7 +50,7 @@ class _Lines(NamedTuple):
     """A block's rows, sorted by kind."""
 
     lines: Strings
-    fields: Fields | SpacedFields
+    fields: Fields
     is_word: Flags
     is_break: Flags
     is_glue: Flags
@@ -163,11 +159,11 @@ class WordTable:
     def _has_sentence_ids(self) -> bool:
         return bool(self.heading and self.roles.sentence)
 
-    def _split(self, block: Block, is_whole: bool) -> tuple[Strings, Fields | SpacedFields]:
+    def _split(self, block: Block, is_whole: bool) -> tuple[Strings, Fields]:
         chars, separator = block.chars, self.separator
         if separator in (TABS, SPACES):
             lines = lines_of(block)
-            return lines, SpacedFields(lines, among(chars, "\t\r\n" + separator.strip("+")))
+            return lines, Fields(lines, among(chars, "\t\r\n" + separator.strip("+")), in_runs=True)
         is_bare: Flags | bool = True
         if self.is_quoted:
             is_bare = np.ones(len(chars), bool)
@@ -177,7 +173,7 @@ class WordTable:
                     raise block.error(found.start(), UNCLOSED_QUOTE)
                 is_bare[found.start() : found.end()] = False
         lines = lines_of(block, (chars == NEWLINE) & is_bare)
-        return lines, Fields(lines, (chars == ord(separator)) & is_bare)
+        return lines, Fields(lines, among(chars, separator + "\n") & is_bare)
 
     def _sentence_starts(self, found: _Lines) -> Flags:
         """[word]"""
@@ -195,19 +191,6 @@ class WordTable:
             places = self.roles.word, self.roles.layers.get(TAG, self.roles.word)
             starts |= starts_by_punctuation(*(self._decoded(self._cells(found, n)) for n in places))
         return starts
-
-
-def starts_by_punctuation(words: Strings, tags: Strings) -> Flags:
-    """[word] It is the first after a full stop or the like, and what closes with that."""
-
-    def any_of(strings: Strings, texts: list[str]) -> Flags:
-        return np.isin(strings.keys(), Strings.of(texts).keys())
-
-    is_final = any_of(tags, FINAL_TAGS) | any_of(words, FINAL_WORDS)
-    telling = np.flatnonzero(is_final | ~(any_of(words, CLOSERS) | any_of(tags, CLOSERS)))
-    starts = np.zeros(len(words), bool)
-    starts[telling[1:]] = is_final[telling[:-1]] & ~is_final[telling[1:]]
-    return starts
 
 
 def is_apart(line: str) -> bool:

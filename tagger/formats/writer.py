@@ -105,14 +105,16 @@ def annotations(
         joiner: Goes before each of them.
         ends: What follows a word inside a sentence, and what follows the last.
     """
-    is_last, (names, ids) = batch.flag(batch.lasts), batch.tags
+    names, ids = batch.tags
     extras = [layer(column, joiner, escape) for column in extra_layers(batch).values()]
     if batch.confidence is not None:
         extras.append(probabilities(batch.confidence, joiner))
     if extras:
         tags = _tags(tuple(names), escape, blank, joiner, ("",)).with_ids(ids)
-        return [tags, *extras, choice(ends, is_last)]
-    return [_tags(tuple(names), escape, blank, joiner, ends).with_ids(2 * ids + is_last)]
+        return [tags, *extras, choice(ends, batch.flag(batch.lasts))]
+    ids = 2 * ids  # The commonest case is quicker as one field.
+    ids[batch.lasts] += 1
+    return [_tags(tuple(names), escape, blank, joiner, ends).with_ids(ids)]
 
 
 @lru_cache(maxsize=16)

@@ -6,34 +6,33 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from spacy.attrs import IS_SPACE, LEMMA, MORPH, ORTH, POS, SENT_START, SPACY, TAG
+from spacy.attrs import IS_SPACE, ORTH, SENT_START, SPACY
 from spacy.language import Language
 from spacy.parts_of_speech import IDS
 from spacy.scorer import Scorer
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from tagger import layers
 from tagger.api import languages
 from tagger.api.training import load
+from tagger.layers import LAYERS, TAGSETS, asked_for
 from tagger.pipeline.annotator import Annotator
 from tagger.runtime.arrays import Array, Ints, offsets
 from tagger.storage.file import from_bytes, open_model, save_model
 from tagger.text.strings import SEPARATOR, Strings, interleave
-from tagger.text.tokens import Column, Tokens
+from tagger.text.tokens import Tokens
 
 FILE_NAME = "tagger.model"
-SPACE_TAG = "_SP"
+SPACE_VALUES = {"tag": "_SP", "pos": "SPACE"}  # For a token of white space. It is its lemma too.
+ATTRIBUTES = [layer.spacy_attribute for layer in LAYERS.values()]
 GAPS = Strings.of(["", " ", "\n\n"])  # After a token; the last is between Docs.
 
 
 class HMMTagger:
     """Sets `tag_`; and `pos_`, `morph` and `lemma_` if the model has them. Tokens stay spaCy's."""
 
-    def __init__(self, path: str | None, lang: str | None, lemmas: bool, feats: bool) -> None:
-        self._path, self._lang = path, lang
-        self._wanted = {POS: layers.UPOS} | ({MORPH: layers.FEATS} if feats else {})
-        self._wanted |= {LEMMA: layers.LEMMA} if lemmas else {}
+    def __init__(self, path: str | None, lang: str | None, extra_layers: tuple[str, ...]) -> None:
+        self._path, self._lang, self._wanted = path, lang, (*TAGSETS, *extra_layers)
 
     @cached_property
     def annotator(self) -> Annotator:
@@ -42,7 +41,7 @@ class HMMTagger:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(sorted({*self.annotator.names, SPACE_TAG}))
+        return tuple(sorted({*self.annotator.names, SPACE_VALUES["tag"]}))
 
     @property
     def hide_labels(self) -> bool:
@@ -64,13 +63,10 @@ class HMMTagger:
 
     def score(self, examples: Iterable[Any], **options: Any) -> dict[str, Any]:
         """For `nlp.evaluate`, as spaCy's components score."""
-        examples, attributes = list(examples), self._layers()
-        names = {TAG: "tag", POS: "pos", MORPH: "morph", LEMMA: "lemma"}
-        getters = {MORPH: lambda token, _: token.morph.key}
-        scores: dict[str, Any] = {}
-        for own in attributes:
-            getter = getters.get(own, getattr)
-            scores |= Scorer.score_token_attr(examples, names[own], getter=getter, **options)
+        examples, scores = list(examples), dict[str, Any]()
+        for attribute in self._layers():
+            getter = (lambda token, _: token.morph.key) if attribute == "morph" else getattr
+            scores |= Scorer.score_token_attr(examples, attribute, getter=getter, **options)
         return scores
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -88,12 +84,12 @@ class HMMTagger:
         self.annotator = Annotator(from_bytes(data, "the pipeline's model"))
         return self
 
-    def _layers(self) -> dict[int, str]:
-        """The layer for each attribute that is set."""
-        available = {
-            own: layer for own, layer in self._wanted.items() if layer in self.annotator.layers
+    def _layers(self) -> dict[str, str]:
+        """The layer for each attribute that is set. The default tag set is always `tag`."""
+        layers = (name for name in self._wanted if name in self.annotator.layers)
+        return {LAYERS[name].spacy_attribute: name for name in layers} | {
+            "tag": self.annotator.tagset
         }
-        return {TAG: self.annotator.tagset} | available
 
     def _annotate(self, docs: list[Doc]) -> None:
         if not (docs := [doc for doc in docs if len(doc)]):
@@ -102,20 +98,17 @@ class HMMTagger:
         doc_bounds = offsets([*map(len, docs)])
         table = np.concatenate([doc.to_array([ORTH, IS_SPACE, SPACY, SENT_START]) for doc in docs])
         batch, heads = self._batch(vocab, table, doc_bounds)
-        tagged, is_word = self.annotator.annotate(batch, attributes.values()), table[:, 1] == 0
-        spaces = {TAG: vocab.strings.add(SPACE_TAG), POS: IDS["SPACE"], LEMMA: table[:, 0]}
-        spaces[MORPH] = vocab.morphology.add("")
-        values = np.empty((len(table), len(attributes)), np.uint64)
+        self.annotator.annotate(batch, attributes.values())
+        values, is_word = np.empty((len(table), len(attributes)), np.uint64), table[:, 1] == 0
         for place, (attribute, layer) in enumerate(attributes.items()):
-            column = tagged.layers[layer]
-            used, choices = np.unique(column.ids[heads], return_inverse=True)
-            numbers = [
-                _number(vocab, attribute, name) for name in Column(column.names, used).tolist()
-            ]
-            values[:, place] = spaces[attribute]
+            names, ids = batch.layers[layer]
+            used, choices = np.unique(ids[heads], return_inverse=True)
+            numbers = [_number(vocab, attribute, names[number]) for number in used.tolist()]
+            of_space = _number(vocab, attribute, SPACE_VALUES.get(attribute, ""))
+            values[:, place] = table[:, 0] if attribute == "lemma" else of_space
             values[is_word, place] = np.array(numbers, np.uint64)[choices]
         for doc, start in zip(docs, doc_bounds.tolist(), strict=False):
-            doc.from_array(list(attributes), values[start : start + len(doc)])
+            doc.from_array([*map(str.upper, attributes)], values[start : start + len(doc)])
 
     def _batch(self, vocab: Any, table: Array, doc_bounds: Ints) -> tuple[Tokens, Ints]:
         """The tokens that are not white space; and for each, its first word in the batch."""
@@ -151,17 +144,17 @@ def _expanded(tokens: Strings, starts: Ints, ours: Tokens) -> tuple[Strings, Int
     return words, offsets(np.maximum(counts, 1))
 
 
-def _number(vocab: Any, attribute: int, name: str) -> int:
-    if attribute == POS:
+def _number(vocab: Any, attribute: str, name: str) -> int:
+    if attribute == "pos":
         return int(IDS.get(name, IDS["X"]))
-    return int(vocab.morphology.add(name) if attribute == MORPH else vocab.strings.add(name))
+    return int(vocab.morphology.add(name) if attribute == "morph" else vocab.strings.add(name))
 
 
 @Language.factory(  # type: ignore[untyped-decorator]
     "hmm_tagger",
-    assigns=["token.tag", "token.pos", "token.morph", "token.lemma"],
+    assigns=[f"token.{attribute}" for attribute in ATTRIBUTES],
     default_config={"model": None, "lang": None, "lemmas": True, "feats": True},
-    default_score_weights={"tag_acc": 1.0, "pos_acc": 0.0, "morph_acc": 0.0, "lemma_acc": 0.0},
+    default_score_weights={f"{name}_acc": float(name == "tag") for name in ATTRIBUTES},
 )
 def make_component(
     nlp: Language, name: str, model: str | None, lang: str | None, lemmas: bool, feats: bool
@@ -174,4 +167,4 @@ def make_component(
         lemmas: Whether to set `lemma_`, if the model has lemmas.
         feats: Whether to set `morph`, if it has features.
     """
-    return HMMTagger(model, lang, lemmas, feats)
+    return HMMTagger(model, lang, asked_for(lemmas=lemmas, feats=feats))

@@ -8,10 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagger.formats.batch import Batch
-from tagger.formats.selection import only
-from tagger.formats.source import Source
+from tagger.formats import conllu
+from tagger.formats.batch import Batch, Records
+from tagger.formats.fields import BLANK_LINE, after_last_blank_line
+from tagger.formats.source import Block, Source
 from tagger.pipeline.streaming import Advance, Job, Sink, tag_sources
+from tagger.text.strings import Strings
+from tagger.text.tokens import OPENS_PARAGRAPH, Column
+from tagger.text.word_types import one_sentence
 
 
 def write_least_sure(
@@ -69,7 +73,7 @@ class _Chooser:
             words = batch.words[batch.bounds[sentence] : batch.bounds[sentence + 1]].terminated()
             if words not in self._held:
                 self._held.add(words)
-                place, alone = self._sentences + rank, only(batch, np.array([sentence]))
+                place, alone = self._sentences + rank, _alone(batch, sentence)
                 heapq.heappush(
                     heap, _Candidate(uncertainties[rank], place, self._source, words, alone)
                 )
@@ -82,3 +86,36 @@ class _Chooser:
 
     def fail(self, error: Exception) -> None:
         raise error
+
+
+def _alone(batch: Batch, sentence: int) -> Batch:
+    """A sentence, as a batch that holds on to nothing else. Any markup is left behind."""
+    words = np.arange(batch.bounds[sentence], batch.bounds[sentence + 1])
+    if batch.misc is not None:
+        alone = conllu.read_block(_lines_round(batch.spans.starts[words[0]], batch.block))
+    else:
+        forms, surface = (Strings.of(each[words].tolist()) for each in (batch.words, batch.surface))
+        no_line = np.zeros(1, np.int64)
+        block = Block("", batch.block.source, pieces=(no_line, no_line))
+        alone = Batch.of_words(forms, one_sentence(len(words)), token_forms=surface, block=block)
+        if batch.flags is not None:
+            alone.flags = batch.flags[words] & ~np.uint8(OPENS_PARAGRAPH)
+        if batch.records:
+            bounds, fields, names = batch.records
+            record = fields[int(bounds.searchsorted(sentence, "right")) - 1]
+            alone.records = Records(np.arange(2), [record], names)
+    for layer, (values, ids) in batch.layers.items():
+        alone.layers[layer] = Column(Column(values, ids[words]).tolist(), words - words[0])
+    alone.places, alone.tagset = (batch.starts[words], batch.ends[words]), batch.tagset
+    alone.guessed = batch.guessed[words]
+    alone.confidence = None if batch.confidence is None else batch.confidence[words]
+    return alone
+
+
+def _lines_round(position: int, block: Block) -> Block:
+    """The sentence of CoNLL-U that is there, with its comments and a blank line."""
+    text = block.text
+    start = after_last_blank_line(replace(block, text=text[:position]))
+    end = found.end() if (found := BLANK_LINE.search(text, position)) else len(text)
+    line = block.first_line + text.count("\n", 0, start)
+    return Block(text[start:end].strip("\r\n") + "\n\n", block.source, line)

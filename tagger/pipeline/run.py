@@ -11,10 +11,9 @@ from tagger.errors import TaggerError, describe
 from tagger.formats.registry import FORMATS
 from tagger.formats.source import Source
 from tagger.formats.writer import open_writer
-from tagger.pipeline.inputs import Inputs
 from tagger.pipeline.outputs import FileForEach, OneStream, output_file
+from tagger.pipeline.paths import Destination, Inputs, targets_in
 from tagger.pipeline.streaming import SMALL_PART, Job, tag_sources
-from tagger.pipeline.targets import Destination, targets_in
 from tagger.runtime.guard import RECIPES, Input, Manifest, check_folder, check_output, keep_inputs
 from tagger.runtime.progress import progress_bar
 

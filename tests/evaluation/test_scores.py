@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import arrays
 from sklearn.metrics import v_measure_score
 
 import tagger
-from tagger.evaluation import matching
+from tagger.evaluation import scoring
 from tagger.reports.text import evaluation_text
 
 GOLD = [
@@ -88,6 +88,6 @@ def test_cluster_scores_equal_their_definitions(table):
     wide = table if len(table) <= table.shape[1] else table.T
     pairings = permutations(range(wide.shape[1]), len(wide))
     best = max(wide[range(len(wide)), pairing].sum() for pairing in pairings)
-    assert matching.one_to_one(table) == best / table.sum() <= matching.many_to_one(table)
+    assert scoring.one_to_one(table) == best / table.sum() <= scoring.many_to_one(table)
     labels = [np.repeat(indices.ravel(), table.ravel()) for indices in np.indices(table.shape)]
-    assert matching.v_measure(table) == pytest.approx(v_measure_score(*labels), abs=1e-9)
+    assert scoring.v_measure(table) == pytest.approx(v_measure_score(*labels), abs=1e-9)

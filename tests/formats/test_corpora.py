@@ -59,7 +59,9 @@ CLEAN = {
     "notes.tsv": "word\ttag\tnote\n" + laid_out('{word}\t{tag}\t"a\nb"\n', quote=in_csv),
     "titled.tsv": "My corpus\t\n# checked twice\n\ntag\tnote\ttoken\n"
     + laid_out("{tag}\t\t{word}\n"),
-    "all_quoted.tsv": laid_out("{word}\t{tag}\n", '""\t""\n', quote=lambda cell: quoted(cell + " ")),
+    "all_quoted.tsv": laid_out(
+        "{word}\t{tag}\n", '""\t""\n', quote=lambda cell: quoted(cell + " ")
+    ),
     "numbered.tsv": laid_out("{n}\t{word}\t{tag}\n", ""),
     "ids.tsv": "word\ttag\tsentence_id\n" + laid_out("{word}\t{tag}\t{s}\n", ""),
     "bare_ids.tsv": laid_out("{word}\t{tag}\t{s}\n", ""),

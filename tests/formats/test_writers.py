@@ -84,6 +84,12 @@ def test_conllu_is_kept_byte_for_byte(cli):
     assert "line 6: '12 000' holds a space" in cli("tag", "a.conllu", fails=True)
 
 
+def test_a_least_sure_sentence_keeps_its_line_for_errors(cli):
+    given = "1\tGo" + "\t_" * 8 + "\n\n" + CONLLU.format(*"______")
+    error = cli("tag", "--from", "conllu", "--least-sure", 2, input=given.encode(), fails=True)
+    assert "line 8: '12 000' holds a space" in error
+
+
 def test_keep_tags(cli):
     keep = ("tag", "--keep-tags", "--from")
     assert cli(*keep, "slash", input="I saw her duck/VB") == "I/PRP saw/VBD her/PRP duck/VB\n"

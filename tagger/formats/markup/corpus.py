@@ -6,21 +6,16 @@ from itertools import chain, pairwise
 import numpy as np
 
 from tagger.formats.batch import CLOSES, OPENS, Part, Row, parts_of
+from tagger.formats.fields import NO_BREAKS, starts_by_punctuation
 from tagger.formats.markup.document import Element, Events
 from tagger.formats.markup.elements import SENTENCES, WORDS, Gap
 from tagger.formats.stream import Stream
-from tagger.formats.word_table import NO_BREAKS, starts_by_punctuation
-from tagger.layers import BLANK, FEATS, LEMMA, TAG, TAGSETS, UPOS, XPOS
+from tagger.layers import BLANK, LAYERS, TAG, TAGSETS, UPOS, XPOS
 from tagger.text.strings import Strings
 
 # The attributes that may hold each layer, the likeliest first.
-ATTRIBUTES = {
-    TAG: ("pos", "tag", "c5", "ana", "type"),
-    XPOS: ("xpos",),
-    UPOS: ("upos",),
-    LEMMA: ("lemma", "hw"),
-    FEATS: ("feats",),
-}
+ATTRIBUTES = {name: layer.xml_attributes for name, layer in LAYERS.items()}
+ATTRIBUTES[TAG] = ("pos", "tag", "c5", "ana", "type")
 PUNCTUATION = "PUNCT"
 
 

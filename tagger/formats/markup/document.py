@@ -8,8 +8,8 @@ from functools import lru_cache
 from tagger.formats.batch import CLOSES, EMPTY, OPENS
 from tagger.formats.markup import elements
 from tagger.formats.markup.elements import GAPS, NOTES, RIVALS_IN, SENTENCES, Gap
+from tagger.formats.plain import BETWEEN
 from tagger.formats.stream import Stream
-from tagger.formats.texts import BETWEEN
 
 VERBATIM = -1
 BLANKS = " \t\r\n"

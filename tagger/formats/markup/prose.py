@@ -13,9 +13,8 @@ from tagger.formats.batch import CLOSES, OPENS, Batch, Mark, Part
 from tagger.formats.fields import after_last_blank_line
 from tagger.formats.markup.document import VERBATIM, Events, Tag, Text
 from tagger.formats.markup.elements import SENTENCES, Gap
-from tagger.formats.plain import after_last_sentence, read_text
+from tagger.formats.plain import BETWEEN, after_last_sentence, read_text
 from tagger.formats.source import Block, blocks
-from tagger.formats.texts import BETWEEN
 from tagger.runtime.arrays import Ints
 from tagger.text.tokens import Tokeniser, flags_of
 
