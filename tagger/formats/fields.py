@@ -84,7 +84,7 @@ class Fields:
 
 def starting_with(strings: Strings, characters: str) -> Flags:
     initials = strings.chars.take(strings.starts, mode="clip")
-    return np.logical_and(among(initials, characters), strings.lengths > 0)
+    return np.asarray(among(initials, characters) & (strings.lengths > 0))
 
 
 def among(chars: Chars, characters: str) -> Flags:
