@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from tagger import limits
 from tagger.decode.decoder import Decoder
@@ -135,14 +135,16 @@ class Model:
 
 
 def open_model(path: PathLike) -> Model:
-    with open(path, "rb") as stream:
+    with open(path, "rb", buffering=0) as stream:
         opening = stream.read(4)
         if opening != b"PK\x03\x04":
             raise ModelError(f"{path}: not a tagger model; make one with `tagger train`")
         if Path(path).stat().st_size > limits.MODEL_BYTES:
             raise ModelError(f"{path}: larger than the limit of {limits.MODEL_BYTES:,} bytes")
-        # Reading the members straight from a file saves two copies of it. A pipe cannot seek.
-        return from_bytes(stream if stream.seekable() else opening + stream.read(), str(path))
+        if stream.seekable():  # Reading the opening again saves a copy of all the rest.
+            stream.seek(0)
+            opening = b""
+        return from_bytes(opening + stream.read(), str(path))
 
 
 def save_model(model: Model, path: PathLike, level: int = 3) -> None:
@@ -154,9 +156,10 @@ def built_in() -> Model:
     return open_model(BUILT_IN)
 
 
-def from_bytes(data: bytes | IO[bytes], name: str) -> Model:
+def from_bytes(data: bytes, name: str) -> Model:
     with reading(name):
         members = members_of(data)
+        del data  # Unpacking reuses its memory, which is quicker than asking the system for more.
         fields = json.loads(members["header.json"])
         if fields["format"] != FORMAT:
             raise ValueError("it is some other archive")

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from compression import zstd
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
@@ -31,9 +31,9 @@ def archive(members: Members) -> bytes:
     return stream.getvalue()
 
 
-def members_of(data: bytes | IO[bytes]) -> Members:
+def members_of(data: bytes) -> Members:
     """Reading a member checks its checksum."""
-    with zipfile.ZipFile(io.BytesIO(data) if isinstance(data, bytes) else data) as opened:
+    with zipfile.ZipFile(io.BytesIO(data)) as opened:
         members = opened.infolist()
         if any(member.compress_type != zipfile.ZIP_STORED for member in members):
             raise ValueError("it has been packed again")
