@@ -29,7 +29,7 @@ from tagger.decode.pruning import (
     put_back_unambiguous,
     put_first,
 )
-from tagger.decode.viterbi import beam_for, trace_back, viterbi
+from tagger.decode.viterbi import trace_back, viterbi
 from tagger.model.probabilities import bigram_table
 from tagger.model.stage import Stage
 from tagger.model.states import state_count, tag_of
@@ -44,6 +44,7 @@ CANDIDATES, LINKS, EDGES = 8, 32, 64  # For each of those. Memory that is not to
 MOST_COARSE_STATES = (
     1_500  # With more, a table that is square in them would cost more than it saves.
 )
+SHORT_SENTENCE = 10  # It has few readings, and so can afford to keep the unlikely ones.
 NO_ROOM = -1
 
 _NO_INTS = np.zeros(0, np.int64)
@@ -205,12 +206,14 @@ def decode(
         look_up(tables, sentences, masks, first, length, columns)
         if _total_width(columns, length) >= len(lattice.candidates):
             return NO_ROOM
-        states, beam = all_states[:length], beam_for(length, tables.words.pruning.beam)
+        states, beam, least = all_states[:length], tables.words.pruning.beam, ratio
+        if length <= SHORT_SENTENCE:
+            beam, least = beam * beam, ratio / 10
         for summing in range(1 - wants_path, 1 + wants_probabilities):
             after_path = summing and wants_path
             if ratio and not after_path:
                 coarse_posteriors(bigrams, columns, length, coarse)
-                keep_likely(columns, length, coarse, ratio, lattice)
+                keep_likely(columns, length, coarse, least, lattice)
             else:
                 keep_all(columns, length, lattice)
             if after_path:

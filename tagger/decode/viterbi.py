@@ -9,13 +9,6 @@ from tagger.runtime.arrays import Ints
 from tagger.runtime.kernels import helper, select
 
 RESCALE_BELOW = 1e-100
-SHORT_SENTENCE = 10
-
-
-@helper
-def beam_for(length: int, beam: float) -> float:
-    """A short sentence has few readings, and can afford to keep the unlikely ones."""
-    return beam * beam if length <= SHORT_SENTENCE else beam
 
 
 @helper

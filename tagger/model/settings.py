@@ -47,4 +47,5 @@ FINE_SETTINGS = Settings(
     discount=0.65,
     guess_weight=3,
     pruning=Pruning(tag_ratio=0.005),
+    coarse_ratio=0.05,
 )
