@@ -56,15 +56,17 @@ def auxiliary_weights(labelled: Iterable[TaggedSentence]) -> Weights:
     }
 
 
-def _weights(priors: Counter[str], own: Counter[str], usual: Counter[str]) -> dict[str, float]:
+def _weights(
+    priors: Counter[str], with_lemma: Counter[str], usual: Counter[str]
+) -> dict[str, float]:
     """The log count of each verb tag, and the other features' log odds against the usual lemma."""
     weights = {tag: round(math.log(count), 1) for tag, count in priors.items()}
-    for feature in sorted({*own, *usual}):
+    for feature in sorted({*with_lemma, *usual}):
         tag, _, detail = feature.partition(" ")
-        if detail and own[tag] and usual[tag]:
+        if detail and with_lemma[tag] and usual[tag]:
             shares = [
-                counts[feature] / counts[tag] + SMOOTHING / (own[tag] + usual[tag])
-                for counts in (own, usual)
+                counts[feature] / counts[tag] + SMOOTHING / (with_lemma[tag] + usual[tag])
+                for counts in (with_lemma, usual)
             ]
             if abs(weight := math.log(shares[0] / shares[1])) > FAINTEST_WEIGHT:
                 weights[feature] = round(weight, 1)

@@ -126,7 +126,7 @@ def _add_plural_names(
 ) -> None:
     """The "Campbells" are each a *Campbell*. WordNet has the names that keep their s: *Alps*."""
     seen = {word for word, tag, _ in counter.rows if tag[0] == "PROPN"}
-    tags = [("PROPN", own) for own in ("NNP Number=Sing", "NNPS Number=Plur", "NNPS Number=Ptan")]
+    tags = [("PROPN", tag) for tag in ("NNP Number=Sing", "NNPS Number=Plur", "NNPS Number=Ptan")]
     singulars = {f"{name.lower()}s": name for name in sorted(dictionary.words["PROPN"])}
     singulars |= {form: lemma for (form, _), lemma in dictionary.regular_forms("NOUN").items()}
     singulars |= dict(wordnet.irregular_forms("NOUN"))
@@ -135,8 +135,8 @@ def _add_plural_names(
         is_acronym = pairs[word.upper(), ("NNP", "PROPN")] > times
         if tag == ("NNPS", "PROPN") and is_new and not is_acronym and word.lower() in singulars:
             edit = edit_between(word, singulars[word.lower()].title())
-            for own in tags:  # As a singular it keeps its s, as in Beverly Hills.
-                counter.rows[word, own, edit if own[1].startswith("NNPS") else Edit()] += 0
+            for tag in tags:  # As a singular it keeps its s, as in Beverly Hills.
+                counter.rows[word, tag, edit if tag[1].startswith("NNPS") else Edit()] += 0
 
 
 def _correct_regular_forms(counter: LemmaCounter, dictionary: Dictionary) -> None:
@@ -152,7 +152,7 @@ def _correct_regular_forms(counter: LemmaCounter, dictionary: Dictionary) -> Non
         forms = intern_sentences([[form] for form, _ in wanted])
         found = lemmatiser.lemmas(forms, np.arange(len(keys)), keys).tolist()
         for ((form, xpos), lemma), given in zip(wanted.items(), found, strict=True):
-            is_seen = any((form, word_class, own) in seen for own in (xpos, ""))
+            is_seen = any((form, word_class, name) in seen for name in (xpos, ""))
             rival = lemma[:-1] if lemma.endswith("e") else f"{lemma}e"
             is_close = word_class == "VERB" and rival in words and not form.startswith(f"{lemma}s")
             if (given != lemma or (is_close and form != lemma)) and not is_seen:

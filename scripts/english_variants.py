@@ -55,7 +55,7 @@ def with_plural_first(labelled: Sequence[TaggedSentence]) -> list[TaggedSentence
 def with_handles(labelled: Sequence[TaggedSentence]) -> list[TaggedSentence]:
     """A name such as @otters or #otters may end as any word does, and is still a name."""
     draw, found = random.Random(0), []
-    words = sorted({word for own in labelled for word, _ in own if word.isalpha()})
+    words = sorted({word for sentence in labelled for word, _ in sentence if word.isalpha()})
     for sentence in draw.sample(labelled, len(labelled)):
         names = [place for place, (_, tag) in enumerate(sentence) if tag[1] == "PROPN"]
         if len(names) == 1 and len(sentence) < 12:
@@ -79,7 +79,7 @@ def _in_second_person_singular(sentence: TaggedSentence) -> Iterator[tuple[str, 
     for word, (xpos, upos, feats) in sentence:
         features = feats.split("|")
         if older := _SECOND_PERSON.get((word.lower(), features[0])):
-            kept = [own for own in features if not own.startswith("Number=")]
+            kept = [feature for feature in features if not feature.startswith("Number=")]
             word, feats = older, "|".join(sorted([*kept, "Number=Sing", "Style=Arch"]))
         yield word, (xpos, upos, feats)
 

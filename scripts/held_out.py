@@ -23,9 +23,9 @@ class HeldOut:
     """What must not be learnt: corpora, and examples that a longer sentence may hold."""
 
     def __init__(self, corpora: Iterable[str], examples: Iterable[str]) -> None:
-        own = {fingerprint([example]) for example in examples}
-        self.sentences = fingerprints(corpora) | own
-        self.phrases = [phrase for phrase in own if len(phrase) >= SHORTEST_PHRASE]
+        of_examples = {fingerprint([example]) for example in examples}
+        self.sentences = fingerprints(corpora) | of_examples
+        self.phrases = [phrase for phrase in of_examples if len(phrase) >= SHORTEST_PHRASE]
 
     def has(self, key: str) -> bool:
         return key in self.sentences or any(phrase in key for phrase in self.phrases)

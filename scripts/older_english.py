@@ -18,7 +18,7 @@ class Form(NamedTuple):
 
 
 def _forms(table: str) -> dict[str, Form]:
-    """From form=modern=lemma. With no lemma, the form is its own."""
+    """From form=modern=lemma. With no lemma, the form is the lemma."""
     rows = (row.split("=") for row in table.split())
     return {form: Form(modern, "".join(lemma) or form) for form, modern, *lemma in rows}
 
@@ -75,12 +75,14 @@ def verb_forms() -> dict[str, Form]:
         forms.setdefault(f"{lemma}'d", Form(wordnet.with_ending(lemma, "ed")[0], lemma))
     for past, lemma in [*wordnet.irregular_forms("VERB"), ("spake", "speak"), ("sware", "swear")]:
         if not past.endswith(("ing", "s", "en")):
-            own = IRREGULAR.get(past, Form(past, lemma))
+            entry = IRREGULAR.get(past, Form(past, lemma))
             for form in (*wordnet.with_ending(past, "est"), f"{past}st"):
-                forms.setdefault(form, own)
-            forms.setdefault(f"{past.removesuffix('e')}'st", own)
-    modern = {word.lower() for own in wordnet.WORD_CLASSES for word in wordnet.senses(own)}
-    return {form: own for form, own in forms.items() if form not in modern and len(form) > 4}
+                forms.setdefault(form, entry)
+            forms.setdefault(f"{past.removesuffix('e')}'st", entry)
+    modern = {
+        word.lower() for word_class in wordnet.WORD_CLASSES for word in wordnet.senses(word_class)
+    }
+    return {form: entry for form, entry in forms.items() if form not in modern and len(form) > 4}
 
 
 def form_at(words: Sequence[str], place: int) -> Form | None:

@@ -1,6 +1,6 @@
 """Checks of English output that need no gold labels: python -m scripts.raw_checks [FILE...]
 
-Each finds its cases in the text by a pattern of its own, and judges them by WordNet or by Brown,
+Each finds its cases in the text by a pattern, and judges them by WordNet or by Brown,
 so none depends on the tokeniser's rules.
 """
 
@@ -40,7 +40,7 @@ Check = Callable[[Tagged], Iterator[tuple[str, bool]]]  # Each case, and whether
 
 
 def split_off(pattern: str, tagged: Tagged) -> Iterator[tuple[str, bool]]:
-    """Whether the pattern's group is a word of its own."""
+    """Whether the pattern's group is a word by itself."""
     spans = {(word.start, word.end) for word in tagged.words}
     for match in re.finditer(rf"(?i)(?<![\w@/])(?:{pattern})(?![\w'’])", tagged.text):
         yield match[0], match.span(1) in spans
@@ -110,7 +110,9 @@ def _frequent_words() -> set[str]:
 
 @cache
 def _words() -> set[str]:
-    listed = (word.lower() for own in wordnet.WORD_CLASSES for word in wordnet.senses(own))
+    listed = (
+        word.lower() for word_class in wordnet.WORD_CLASSES for word in wordnet.senses(word_class)
+    )
     return {*listed, *_brown()}
 
 

@@ -92,9 +92,9 @@ def read_archive(source: Archive) -> Iterator[tuple[str, list[TaggedSentence]]]:
     for name, expected, sentences in index["documents"]:
         if name not in texts or checksum(texts[name]) != expected:
             raise SystemExit(f"{name} is not the text that was labelled; fetch the corpus again")
-        own = bounds[sentence : sentence + sentences + 1]
-        part = Labels(*(column[own[0] : own[-1]] for column in labels))
+        edges = bounds[sentence : sentence + sentences + 1]
+        part = Labels(*(column[edges[0] : edges[-1]] for column in labels))
         rows = zip(*(column.tolist() for column in (*part.spans(), part.tags)), strict=True)
         pairs = [(texts[name].text[start:end], tags[tag]) for start, end, tag in rows]
-        yield name, list(filter(None, split(pairs, own - own[0])))
+        yield name, list(filter(None, split(pairs, edges - edges[0])))
         sentence += sentences

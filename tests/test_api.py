@@ -40,16 +40,16 @@ def test_spelling_variants_are_looked_up_alike_and_come_back_untouched(english):
 
 def test_a_penn_model_tags_punctuation_that_it_never_saw(small):
     sentences = small.tag_text('She saw (two) "small" sails — 😀 • [slowly].')
-    marks = [token.tag for own in sentences for token in own if not token.text.isalpha()]
+    marks = [token.tag for sentence in sentences for token in sentence if not token.text.isalpha()]
     assert " ".join(marks) == "-LRB- -RRB- `` '' : : : -LRB- -RRB- ."
 
 
 @given(st.lists(st.lists(st.text(st.characters(), max_size=6), max_size=5), max_size=4))
 def test_any_tokens_get_one_tag_each(english, sentences):
-    tagged = english.tag_sents(iter(own) for own in sentences)
+    tagged = english.tag_sents(iter(sentence) for sentence in sentences)
     assert words_of(tagged) == sentences
-    assert tagged == [english.tag(own) for own in sentences]
-    assert [len(english.posteriors(own)) for own in sentences] == [*map(len, sentences)]
+    assert tagged == [english.tag(sentence) for sentence in sentences]
+    assert [len(english.posteriors(sentence)) for sentence in sentences] == [*map(len, sentences)]
 
 
 def test_a_generator_may_fill_one_list_again(english):
@@ -122,7 +122,9 @@ def test_text_offsets_hold_across_blocks(english):
     text = "Émile ran.\r\nHe “fell”\0 down. " * 40_000
     sentences = english.tag_text(text, jobs=2)
     assert len(sentences) == 80_000
-    assert all(text[token.start : token.end] == token.text for own in sentences for token in own)
+    assert all(
+        text[token.start : token.end] == token.text for sentence in sentences for token in sentence
+    )
 
 
 def test_upos(english, small):

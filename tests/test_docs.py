@@ -14,7 +14,7 @@ OPTIONAL = ("distributed", "en_core_web_sm", "polars", "spacy", "textblob")
 
 def sections(page):
     """Those with examples. A section may use the names of the ones before it."""
-    return [own for own in page.read_text("utf-8").split("\n## ") if ">>>" in own]
+    return [section for section in page.read_text("utf-8").split("\n## ") if ">>>" in section]
 
 
 def has_punkt(monkeypatch):
@@ -33,7 +33,7 @@ def test_examples(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     absent = {name for name in OPTIONAL if not find_spec(name)}
     absent |= set() if has_punkt(monkeypatch) else {"textblob"}
-    runnable = "\n".join(own for own in sections(page) if not imports(own) & absent)
+    runnable = "\n".join(section for section in sections(page) if not imports(section) & absent)
     examples = doctest.DocTestParser().get_doctest(runnable, {}, page.name, None, 0)
     failed, tried = doctest.DocTestRunner().run(examples)
     assert tried
@@ -47,4 +47,4 @@ def test_links(page):
         assert target.exists(), file
         if heading:
             titles = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
-            assert heading in [re.sub(r"[^\w -]", "", own).replace(" ", "-") for own in titles]
+            assert heading in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]

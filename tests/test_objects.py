@@ -22,7 +22,9 @@ def test_each_word_comes_back_itself_with_its_name(expected):
     tags = np.array([NAMES.index(name) for pairs in expected for _, name in pairs], np.int64)
     paired = as_pairs(sentences, intern_sentences(sentences), NAMES, tags)
     assert paired == expected
-    assert [[id(word) for word, _ in own] for own in paired] == [[*map(id, s)] for s in sentences]
+    assert [[id(word) for word, _ in pairs] for pairs in paired] == [
+        [*map(id, s)] for s in sentences
+    ]
 
 
 def test_no_reference_is_lost_or_kept():

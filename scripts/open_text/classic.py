@@ -12,7 +12,7 @@ GLOSSES_PER_DOCUMENT = 2_000
 def documents() -> Iterator[Document]:
     for path in sorted(nltk_folder("masc_tagged").glob("*/*.txt")):
         if not path.name.startswith("wsj_"):  # These articles are in the Penn Treebank.
-            # MASC's own tags are automatic, and follow other conventions.
+            # MASC's tags are automatic, and follow other conventions.
             yield Document(f"masc/{path.stem}", re.sub(r"_[^\s_]+(?!\S)", "", read(path)), True)
     for path in sorted(nltk_folder("state_union").glob("*.txt")):
         yield Document(f"speeches/{path.stem}", read(path).replace("\n", "\n\n"))

@@ -43,7 +43,9 @@ def choose(pool: Sequence[Sentence], seen: Counter[str]) -> Iterator[Sentence]:
     collections = defaultdict(list)
     for sentence in _distinct_prose(pool):
         collections[sentence.collection].append(sentence)
-    uses = Counter(word for own in collections.values() for each in own for word in each.words)
+    uses = Counter(
+        word for sentences in collections.values() for each in sentences for word in each.words
+    )
     seen = seen.copy()
 
     def value(sentence: Sentence) -> float:
@@ -56,18 +58,18 @@ def choose(pool: Sequence[Sentence], seen: Counter[str]) -> Iterator[Sentence]:
         return (novelty + doubt + MOOD_BONUS * mood) / (len(words) + OVERHEAD)
 
     for name, budget in BUDGETS.items():
-        own = collections[name]
+        sentences = collections[name]
         # A value only falls as words are seen, so only the best needs to be worked out again.
-        heap = sorted((-value(sentence), index) for index, sentence in enumerate(own))
+        heap = sorted((-value(sentence), index) for index, sentence in enumerate(sentences))
         while heap and budget > 0:
             _, index = heapq.heappop(heap)
-            current = (-value(own[index]), index)
+            current = (-value(sentences[index]), index)
             if heap and current > heap[0]:
                 heapq.heappush(heap, current)
                 continue
-            seen.update(own[index].words)
-            budget -= len(own[index].tokens)
-            yield own[index]
+            seen.update(sentences[index].words)
+            budget -= len(sentences[index].tokens)
+            yield sentences[index]
 
 
 def _distinct_prose(pool: Iterable[Sentence]) -> Iterator[Sentence]:

@@ -40,13 +40,13 @@ def teachers_tags(folder: Path, chosen: Sequence[Sentence]) -> dict[tuple[str, .
     return answers
 
 
-def labels_of(own: list[Sentence], answers: dict[tuple[str, ...], list[int]]) -> Labels:
-    own = sorted(own, key=lambda sentence: sentence.tokens[0].start)
+def labels_of(sentences: list[Sentence], answers: dict[tuple[str, ...], list[int]]) -> Labels:
+    sentences = sorted(sentences, key=lambda sentence: sentence.tokens[0].start)
     return Labels.of(
-        np.array([token.start for sentence in own for token in sentence.tokens]),
-        np.array([token.end for sentence in own for token in sentence.tokens]),
-        np.array([tag for sentence in own for tag in answers[sentence.for_teacher]]),
-        np.array([len(sentence.tokens) for sentence in own]),
+        np.array([token.start for sentence in sentences for token in sentence.tokens]),
+        np.array([token.end for sentence in sentences for token in sentence.tokens]),
+        np.array([tag for sentence in sentences for tag in answers[sentence.for_teacher]]),
+        np.array([len(sentence.tokens) for sentence in sentences]),
     )
 
 
@@ -59,9 +59,14 @@ def main(folder: Path, name: str, corpora: list[str], example_files: list[Path])
     held_out = HeldOut(["ewt:dev", "ewt:test", "treebank", "brown", *corpora], examples)
     documents = list(ARCHIVES[name].documents())
     chosen = list(sentences(documents, held_out))
-    earlier = [ARCHIVES[own] for own in takewhile(name.__ne__, ARCHIVES)]
+    earlier = [ARCHIVES[earlier_name] for earlier_name in takewhile(name.__ne__, ARCHIVES)]
     if earlier:  # Each but the first has more text than the model has room for.
-        labelled = (each for archive in earlier for _, own in read_archive(archive) for each in own)
+        labelled = (
+            each
+            for archive in earlier
+            for _, archived in read_archive(archive)
+            for each in archived
+        )
         chosen = list(choose(chosen, Counter(word for each in labelled for word, _ in each)))
     answers = teachers_tags(folder, chosen)
     by_document = defaultdict(list)

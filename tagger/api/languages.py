@@ -22,16 +22,16 @@ def languages() -> list[dict[str, Any]]:
     """What `tagger languages` lists."""
     return [
         {
-            "code": own.codes[0],
-            "name": own.name,
-            "treebank": own.treebank,
-            "licence": own.licence,
-            "commercial": ud.allows_commerce(own.licence),
-            "here": is_here(own.codes[0]),
-            "codes": list(own.codes),
-            "credit": own.credit,
+            "code": language.codes[0],
+            "name": language.name,
+            "treebank": language.treebank,
+            "licence": language.licence,
+            "commercial": ud.allows_commerce(language.licence),
+            "here": is_here(language.codes[0]),
+            "codes": list(language.codes),
+            "credit": language.credit,
         }
-        for own in known.table()
+        for language in known.table()
     ]
 
 
@@ -100,7 +100,9 @@ def _kept_models(treebank: str) -> list[Path]:
 def _file_name(treebank: str) -> str:
     """It changes with our version and with the training files, so a stale model is not found."""
     statuses = [path.stat() for path in ud.local_files(treebank, "train")]
-    stamp = zlib.crc32(repr([(own.st_size, int(own.st_mtime)) for own in statuses]).encode())
+    stamp = zlib.crc32(
+        repr([(status.st_size, int(status.st_mtime)) for status in statuses]).encode()
+    )
     return f"{treebank}-{__version__}-{stamp:08x}.model"
 
 

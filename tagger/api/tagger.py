@@ -112,7 +112,9 @@ class Tagger:
         facts = {
             "format_version": VERSION,
             "layers": list(self.layers),
-            "tagsets": {own: sorted(set(stages.having(own).names[own])) for own in self.tagsets},
+            "tagsets": {
+                name: sorted(set(stages.having(name).names[name])) for name in self.tagsets
+            },
             "tags": self.tags,
             "lemmas": LEMMA in self.layers,
             "feats": FEATS in self.layers,
@@ -249,7 +251,7 @@ class Tagger:
             self.annotator.names,
             self._posteriors(intern_sentence(as_list(tokens)), fixed).n_best(n),
         )
-        return [([names[tag] for tag in own.tags], own.probability) for own in taggings]
+        return [([names[tag] for tag in tagging.tags], tagging.probability) for tagging in taggings]
 
     def log_probability(self, tokens: Iterable[str], *, fixed: Fixed = None) -> float:
         """log P(words), over all taggings. docs/model.md says exactly what that measures."""

@@ -33,16 +33,16 @@ def tag_text(
         annotator.annotate(table, layers, confidence=confidence)
         return as_tokens(table, table.forms, table.spans.starts, table.spans.ends)
     sentences: list[list[Token]] = []
-    watch = LanguageCheck(annotator)
+    check = LanguageCheck(annotator)
 
-    def collect(tagged: Batch) -> None:
-        sentences.extend(_sentences(tagged))
-        watch.see(tagged, THE_TEXT)
+    def collect(batch: Batch) -> None:
+        sentences.extend(_sentences(batch))
+        check.see(batch, THE_TEXT)
         tidy()
 
     with collector_paused() as tidy:
         tag_string(annotator, text, layers, confidence, collect, jobs)
-    watch.end(THE_TEXT)
+    check.end(THE_TEXT)
     return sentences
 
 
@@ -55,8 +55,8 @@ def tag_texts(
 ) -> list[list[list[Token]]]:
     results: list[list[list[Token]]] = []
 
-    def collect(tagged: Batch) -> None:
-        results.extend(split(_sentences(tagged), _text_bounds(tagged)))
+    def collect(batch: Batch) -> None:
+        results.extend(split(_sentences(batch), _text_bounds(batch)))
         tidy()
 
     with collector_paused() as tidy:
@@ -74,15 +74,17 @@ def tag_table(
     parts: list[dict[str, Array]] = []
     texts_done = 0
 
-    def collect(tagged: Batch) -> None:
+    def collect(batch: Batch) -> None:
         nonlocal texts_done
-        parts.append(_columns(tagged, texts_done))
-        texts_done += len(_text_bounds(tagged)) - 1
+        parts.append(_columns(batch, texts_done))
+        texts_done += len(_text_bounds(batch)) - 1
 
     _tag_groups(annotator, texts, layers, confidence, collect, jobs)
     table = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
     if not len(table["word"]):  # With no item to look at, polars would not take them for strings.
-        table |= {name: own.astype(str) for name, own in table.items() if own.dtype == object}
+        table |= {
+            name: column.astype(str) for name, column in table.items() if column.dtype == object
+        }
     return table
 
 
@@ -90,28 +92,28 @@ def _sentences(batch: Batch) -> list[list[Token]]:
     return as_tokens(batch, batch.forms, batch.starts, batch.ends)
 
 
-def _text_bounds(tagged: Batch) -> Ints:
-    assert tagged.records is not None
-    return tagged.records.bounds
+def _text_bounds(batch: Batch) -> Ints:
+    assert batch.records is not None
+    return batch.records.bounds
 
 
-def _columns(tagged: Batch, first_text: int) -> dict[str, Array]:
+def _columns(batch: Batch, first_text: int) -> dict[str, Array]:
     def strings(column: Column) -> Array:
         return np.array(column.names, object)[column.ids]  # Equal ones share an object.
 
-    batch, text_bounds = tagged, _text_bounds(tagged)
+    text_bounds = _text_bounds(batch)
     texts = np.repeat(np.arange(len(text_bounds) - 1), np.diff(text_bounds))  # [sentence]
     sentences, lengths = np.arange(len(texts)) - text_bounds[texts], np.diff(batch.bounds)
     columns = {
         "text": np.repeat(first_text + texts, lengths),
         "sentence": np.repeat(sentences, lengths),
         "word": strings(batch.forms),
-        "tag": strings(tagged.tags),
+        "tag": strings(batch.tags),
         "start": batch.starts,
         "end": batch.ends,
     }
     columns |= {name: strings(batch.layers[name]) for name in EXTRA_LAYERS if name in batch.layers}
-    return columns if tagged.confidence is None else columns | {"confidence": tagged.confidence}
+    return columns if batch.confidence is None else columns | {"confidence": batch.confidence}
 
 
 def _tag_groups(
@@ -122,18 +124,18 @@ def _tag_groups(
     consume: Callable[[Batch], object],
     jobs: int | None,
 ) -> None:
-    watch = LanguageCheck(annotator)
+    check = LanguageCheck(annotator)
 
     def work(group: list[str]) -> Batch:
         batch = read_texts(group, annotator.tokeniser)
         return annotator.annotate(batch, layers, confidence=confidence)
 
-    def collect(tagged: Batch) -> None:
-        consume(tagged)
-        watch.see(tagged, "these texts")
+    def collect(batch: Batch) -> None:
+        consume(batch)
+        check.see(batch, "these texts")
 
     run_in_order(work, _groups(texts), collect, jobs)
-    watch.end("these texts")
+    check.end("these texts")
 
 
 def _groups(texts: Iterable[Any]) -> Iterator[list[str]]:

@@ -21,7 +21,7 @@ AS_LOWER, AS_UPPER, AS_HEADLINE = 3, 1, 2
 TRUSTED = 0
 LONGEST_SMALL_WORD = 4  # Headlines leave words such as "with" in lower case.
 SHORTEST_HEADLINE = 3
-SETTLED_COUNT = 5.0  # A set of spelling variants seen this often has shown all its spellings.
+SETTLED_COUNT = 5.0  # A word that is seen this often, in any case, has shown all its spellings.
 RAREST_SPELLING = 0.003  # Against the likeliest.
 IN_LOWER_CASE, WITH_CAPITAL = 1, 2
 
@@ -50,7 +50,7 @@ def case_weight(types: WordTypes, ids: Ints) -> int:
 def add_known_spellings(
     tables: Tables, chars: Chars, written: int, column: Candidates, as_written: int
 ) -> tuple[int, int]:
-    """Fill in the candidates of a word's set of spelling variants. Returns how many, and the spellings it lacks."""
+    """Fill in the candidates of a word's known variants. Returns how many, and which it lacks."""
     vocabulary, most, size = tables.words.vocabulary, tables.words.pruning.most_tags, 0
     variants = find(vocabulary.variant_sets, hash_folded(SEED, chars))
     unseen, total, best = IN_LOWER_CASE | WITH_CAPITAL, 0.0, 0.0

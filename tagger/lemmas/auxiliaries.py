@@ -9,7 +9,7 @@ import numpy as np
 
 from tagger.runtime.arrays import Ints
 from tagger.text.normalising import APOSTROPHES
-from tagger.text.word_types import Sentences
+from tagger.text.tokens import Tokens
 
 # [word with its tag, as "'s VBZ"][lemma][feature]
 type Weights = Mapping[str, Mapping[str, Mapping[str, float]]]
@@ -47,11 +47,9 @@ class Auxiliaries:
         words = {name.partition(" ")[0] for name in weights}
         self._typed = {form: word for word in words for form in _typed_forms(word)}
 
-    def lemmas(
-        self, sentences: Sentences, tags: Ints, names: Sequence[str]
-    ) -> Iterator[tuple[int, str]]:
+    def lemmas(self, tokens: Tokens, tags: Ints, names: Sequence[str]) -> Iterator[tuple[int, str]]:
         """Each contracted auxiliary that has a verb, with its lemma. `names` are the tags'."""
-        forms, ids, bounds = sentences.forms(), sentences.ids, sentences.bounds
+        (forms, ids), bounds = tokens.forms, tokens.sentences.bounds
         if self._typed.keys().isdisjoint(forms):
             return
         places = np.array([*map(self._typed.__contains__, forms)]).take(ids).nonzero()[0]

@@ -72,7 +72,7 @@ class Lemmatiser:
         return tables, self.weights.astype(np.float32), longest_growth(tables.affixes)
 
     def lemmas(self, sentences: Sentences, tags: Ints, tag_keys: IntMatrix) -> Column:
-        """`tags[word]` is a row of `tag_keys`. Each type is lemmatised once for each of its tags."""
+        """`tags[word]` is a row of `tag_keys`. A type is lemmatised once with each tag."""
         (tables, weights, growth), count = self._for_kernel, len(tags)
         try:
             room = self._idle.pop()

@@ -19,7 +19,7 @@ SMALLEST, LARGEST = 1e-15, 1e9  # A step multiplies several of these, in 32 bits
 
 class Tables(NamedTuple):
     words: WordModel
-    # The candidates of each known word, worked out beforehand for each coarse tag that it was seen in.
+    # The candidates of each known word, worked out beforehand for each of its coarse tags.
     candidate_bounds: Indices
     candidates: Candidates
     contexts: Contexts
@@ -98,17 +98,20 @@ def _contexts_are_sound(tables: Tables, tags: int) -> Any:
 
 
 def _agreement_is_sound(tables: Tables, tags: int) -> Any:
-    own = tables.contexts.agreement
-    if not len(own.scores):
+    agreement = tables.contexts.agreement
+    if not len(agreement.scores):
         return True
-    coarse_tags, bounds = own.scores.shape[1], own.tags.feature_bounds
+    coarse_tags, bounds = agreement.scores.shape[1], agreement.tags.feature_bounds
     return (
-        own.scores.shape[0] == len(own.coarse_tags) == len(bounds) - 1 == tags + 1
-        and own.norms.shape == own.scores.shape[:2]
-        and len(own.biases) == state_count(tags)
-        and own.coarse_tags.max() < coarse_tags
-        and own.tags.tag_features.max(initial=0) < own.scores.shape[2]
-        and all(np.abs(numbers).max() < LARGEST for numbers in (own.norms, own.biases, own.scale))
+        agreement.scores.shape[0] == len(agreement.coarse_tags) == len(bounds) - 1 == tags + 1
+        and agreement.norms.shape == agreement.scores.shape[:2]
+        and len(agreement.biases) == state_count(tags)
+        and agreement.coarse_tags.max() < coarse_tags
+        and agreement.tags.tag_features.max(initial=0) < agreement.scores.shape[2]
+        and all(
+            np.abs(numbers).max() < LARGEST
+            for numbers in (agreement.norms, agreement.biases, agreement.scale)
+        )
     )
 
 

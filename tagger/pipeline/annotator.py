@@ -1,5 +1,6 @@
 """`annotate`: the one step that adds tags, features and lemmas to a table of tokens."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from itertools import repeat
@@ -85,11 +86,12 @@ class Annotator:
         tokens.layers, tokens.tagset, tokens.guessed = {}, self.tagset, analyses[0].guessed
         for layer in (self.tagset, *layers):
             if layer == LEMMA:
-                tokens.layers[layer] = self._lemmas(sentences, last, analyses[-1].tags)
+                tokens.layers[layer] = self._lemmas(tokens, last, analyses[-1].tags)
             else:
                 tokens.layers[layer] = _column(last, layer, analyses[-1].tags, fixed)
-        shares = [*map(self._confidence, scored, analyses, strict=False)]
-        tokens.confidence = np.prod(shares, axis=0) if confidence else None
+        tokens.confidence = None
+        if confidence:
+            tokens.confidence = math.prod(map(self._confidence, scored, analyses, strict=False))
         return tokens
 
     def best_tags(self, sentences: Sentences, fixed: Constraints | None = None) -> Ints:
@@ -150,11 +152,11 @@ class Annotator:
         agrees = labels[rows["tag"]] == labels[tags][rows["token"]]
         return np.minimum(np.bincount(rows["token"], rows["probability"] * agrees, len(tags)), 1.0)
 
-    def _lemmas(self, sentences: Sentences, stage: NamedStage, tags: Ints) -> Column:
-        lemmatiser = self.model.lemmatiser
+    def _lemmas(self, tokens: Tokens, stage: NamedStage, tags: Ints) -> Column:
+        lemmatiser, sentences = self.model.lemmatiser, tokens.sentences
         lemmas = lemmatiser.lemmas(sentences, tags, stage.lemma_tags)
         if lemmatiser.auxiliaries and XPOS in stage.names:
-            for word, lemma in lemmatiser.auxiliaries.lemmas(sentences, tags, stage.names[XPOS]):
+            for word, lemma in lemmatiser.auxiliaries.lemmas(tokens, tags, stage.names[XPOS]):
                 lemmas.ids[word] = len(lemmas.names)
                 lemmas.names.append(lemma)
         if self._listed_lemmas:

@@ -37,13 +37,13 @@ class LanguageCheck:
         self._annotator, self._letters, self._known = annotator, 0, 0
         self._is_judged = False  # Of the text that is being read.
 
-    def see(self, tagged: Batch, name: str) -> None:
+    def see(self, batch: Batch, name: str) -> None:
         if self._is_judged or self._annotator in _warned:
             return
-        letters = _letters(tagged.words)
-        total, known = int(letters.sum()), int(letters @ ~tagged.guessed)
+        letters = _letters(batch.words)
+        total, known = int(letters.sum()), int(letters @ ~batch.guessed)
         if known < MOSTLY_KNOWN * total:
-            known -= int(letters @ _barely_seen(self._annotator.model, tagged.words))
+            known -= int(letters @ _barely_seen(self._annotator.model, batch.words))
         self._letters, self._known = self._letters + total, self._known + known
         if self._letters >= ENOUGH_LETTERS:
             self.end(name)
@@ -75,7 +75,7 @@ def _barely_seen(model: Model, words: Strings) -> Flags:
 
 
 def _least_known(model: Model) -> float:
-    """The share of its own language's letters that a model knows, even on a far subject.
+    """The share of its language's letters that a model knows, even on a far subject.
 
     That follows how much of its training text was common words, which is little for a small model
     or a richly inflected language. The bar is about 0.4 for English, and 0.1 for Tamil.

@@ -86,7 +86,7 @@ class Tokens:
     def lasts(self) -> Ints:
         return self.bounds[1:][np.diff(self.bounds) > 0] - 1
 
-    @property
+    @cached_property
     def forms(self) -> Column:
         return Column(self.sentences.forms(), self.sentences.ids)
 

@@ -158,7 +158,9 @@ def test_a_huge_sentence_goes_in_pieces(english, monkeypatch):
     words = ["The", "dog", "ran", "home", "."] * 300
     whole = english.tag(words)
     monkeypatch.setattr(decoder, "LONGEST_LATTICE", 100)
-    assert english.tag(words) == whole == [(own.text, own.tag) for own in english.analyse(words)]
+    assert (
+        english.tag(words) == whole == [(token.text, token.tag) for token in english.analyse(words)]
+    )
 
 
 @settings(max_examples=10)
@@ -174,5 +176,5 @@ def test_a_huge_sentence_goes_in_pieces(english, monkeypatch):
 def test_earlier_calls_change_no_result(english, calls):
     for words, fixed in calls:
         forgetful = Tagger(english.model.replacing({}, {}))
-        results = (own.analyse(words, fixed=fixed, feats=True) for own in (english, forgetful))
+        results = (model.analyse(words, fixed=fixed, feats=True) for model in (english, forgetful))
         assert next(results) == next(results)

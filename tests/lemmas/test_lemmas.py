@@ -63,7 +63,10 @@ def test_an_edit_that_gives_a_word_of_the_dictionary_wins():
 
 def test_an_auxiliary_takes_no_verb_from_another_sentence(english):
     found = english.tag_text("I know who she's\n\nBeen there. She's been.", lemmas=True)
-    assert [word.lemma for own in found for word in own if word.text == "'s"] == ["be", "have"]
+    assert [word.lemma for sentence in found for word in sentence if word.text == "'s"] == [
+        "be",
+        "have",
+    ]
 
 
 def test_a_lexicon_overrules_an_auxiliarys_verb(english):
@@ -123,7 +126,7 @@ def test_accents_stay_as_they_were_typed(english, form):
 @given(st.lists(st.text(st.characters(), max_size=8), max_size=5))
 def test_any_tokens_get_one_lemma_each(english, words):
     lemmas = english.lemmatise(words)
-    digits = [["".join(filter(str.isdecimal, own)) for own in side] for side in (words, lemmas)]
+    digits = [["".join(filter(str.isdecimal, text)) for text in side] for side in (words, lemmas)]
     assert digits[0] == digits[1]
 
 

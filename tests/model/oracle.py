@@ -64,8 +64,8 @@ class Definition:
         for context, k in contexts:
             if counts := self.counts.get(context):
                 discount, spare = self.settings.discount, (k + self.settings.discount) * len(counts)
-                own = max(counts[outcome] - discount, 0)
-                probability = (own + spare * probability) / (counts.total() + k * len(counts))
+                kept = max(counts[outcome] - discount, 0)
+                probability = (kept + spare * probability) / (counts.total() + k * len(counts))
         return probability
 
     def transition(self, a, b, c, states):
@@ -111,9 +111,13 @@ def all_paths(stage, words, masks=UNMASKED):
     ]
     for path in product(*map(range, map(len, columns))):
         chosen = [column[place] for column, place in zip(columns, path, strict=True)][2:-1]
-        tags, weight, waiting = [stage.tags[own["state"] // 2] for own in chosen], 1.0, False
-        for step, own in enumerate(steps):
-            moved, emitted, *tilts = own[path[step : step + 3]]
+        tags, weight, waiting = (
+            [stage.tags[candidate["state"] // 2] for candidate in chosen],
+            1.0,
+            False,
+        )
+        for step, edges in enumerate(steps):
+            moved, emitted, *tilts = edges[path[step : step + 3]]
             weight *= moved * emitted * tilts[waiting]
             if step < len(words):
                 was_seen = words[step].lower() if chosen[step]["word_tag"] else ""

@@ -73,7 +73,7 @@ def guessed(stage, word):
 def test_plain_emissions_follow_from_counts_and_the_guesser_by_bayes(corpus, words):
     stage = Tagger.train(corpus, settings=replace(EXACT, guess_weight=0.02)).model.first
     pairs, word = Counter(pair for sentence in corpus for pair in sentence), words[0]
-    states = Counter((tag, own[0].isupper()) for own, tag in pairs.elements())
+    states = Counter((tag, form[0].isupper()) for form, tag in pairs.elements())
     count = sum(pairs[word, tag] for (tag,) in stage.tags)
     expected = {
         tag: (pairs[word, tag] + 0.02 * guess)
@@ -83,7 +83,7 @@ def test_plain_emissions_follow_from_counts_and_the_guesser_by_bayes(corpus, wor
         for (tag,), guess in zip(stage.tags, guessed(stage, word), strict=True)
     }
     column = columns_of(stage, [word, "Mixed", "casing"])[2]
-    found = {stage.tags[own["state"] // 2][0]: own["emission"] for own in column}
+    found = {stage.tags[candidate["state"] // 2][0]: candidate["emission"] for candidate in column}
     assert found == pytest.approx(expected, rel=0.03, abs=1e-5)
 
 

@@ -65,7 +65,7 @@ def test_features_agree_in_pairs_never_seen():
         return list(zip([case + number + article, "thing"], tags, strict=True))
 
     corpus = [phrase(*form, article) for form in forms for article in "pqr"] * 3
-    corpus = [own[:1] if own[0][0] == "cyr" else own for own in corpus]
+    corpus = [sentence[:1] if sentence[0][0] == "cyr" else sentence for sentence in corpus]
     assert Tagger.train(corpus).tag(["cyr", "thing"])[1][1] == "Case=c|Number=y|Kind=n"
 
 

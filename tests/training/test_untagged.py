@@ -34,7 +34,7 @@ def test_induced_states_match_the_tags_and_repeat(gold):
 
 def test_dictionary(gold):
     dictionary = {
-        w: [t for t in CLASSES if w in CLASSES[t]] for own in CLASSES.values() for w in own
+        w: [t for t in CLASSES if w in CLASSES[t]] for members in CLASSES.values() for w in members
     }
     del dictionary["owl"]
     model = tagger.induce(words_of(gold), dictionary=dictionary | {"unmet": ["V"]})
