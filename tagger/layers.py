@@ -5,7 +5,7 @@ Layers are named after CoNLL-U's columns. Nothing heavy is imported here, since 
 
 import operator
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 XPOS, UPOS, FEATS, LEMMA = "xpos", "upos", "feats", "lemma"
@@ -71,6 +71,7 @@ _IN_CONLLU = sorted(LAYERS, key=lambda name: LAYERS[name].conllu_column)
 CONLLU_COLUMNS = {name: LAYERS[name].conllu_column for name in _IN_CONLLU}  # From left to right.
 
 
+@cache
 def asked_for(**options: bool) -> tuple[str, ...]:
     """The layers whose options are set, as in `asked_for(lemmas=True, feats=False)`."""
     return tuple(name for name in EXTRA_LAYERS if options.get(LAYERS[name].option))

@@ -10,7 +10,7 @@ from tagger.api.objects import Token, as_pairs, as_tokens, collector_paused
 from tagger.decode.columns import FREE
 from tagger.errors import TaggerError
 from tagger.formats.registry import ReadOptions
-from tagger.layers import FEATS, LEMMA
+from tagger.layers import FEATS, LEMMA, asked_for
 from tagger.model.settings import Settings
 from tagger.pipeline.annotator import Annotator, Lexicon
 from tagger.pipeline.stages import Constraint, Constraints
@@ -358,10 +358,10 @@ class Tagger:
         words = self.model.header.about.get("words")
         return f"<Tagger: {len(self.tags)} {self.tagset} tags, {words} words>"
 
-    def _layers(self, lemmas: bool, feats: bool) -> list[str]:
+    def _layers(self, lemmas: bool, feats: bool) -> Sequence[str]:
         if not (lemmas or feats):
-            return []
-        layers = [LEMMA] * bool(lemmas) + [FEATS] * bool(feats)
+            return ()
+        layers = asked_for(lemmas=bool(lemmas), feats=bool(feats))
         self.annotator.require(layers)
         return layers
 
@@ -380,7 +380,7 @@ class Tagger:
         return Constraints(choices, rows)
 
     def _annotated(
-        self, words: list[str], layers: list[str], fixed: Fixed, confidence: bool = False
+        self, words: list[str], layers: Sequence[str], fixed: Fixed, confidence: bool = False
     ) -> Tokens:
         table, constraints = Tokens(intern_sentence(words)), self._constraints(fixed, len(words))
         return self.annotator.annotate(table, layers, confidence=confidence, fixed=constraints)

@@ -1,6 +1,5 @@
 """`annotate`: the one step that adds tags, features and lemmas to a table of tokens."""
 
-import math
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from itertools import repeat
@@ -91,7 +90,7 @@ class Annotator:
                 tokens.layers[layer] = _column(last, layer, analyses[-1].tags, fixed)
         tokens.confidence = None
         if confidence:
-            tokens.confidence = math.prod(map(self._confidence, scored, analyses, strict=False))
+            tokens.confidence = np.prod([*map(self._confidence, scored, analyses, strict=False)], 0)
         return tokens
 
     def best_tags(self, sentences: Sentences, fixed: Constraints | None = None) -> Ints:
