@@ -9,7 +9,6 @@ import numpy as np
 from tagger.formats.batch import Batch, Part
 from tagger.formats.fields import (
     Fields,
-    after_last_blank_line,
     among,
     bounds_at,
     check_lengths,
@@ -18,8 +17,7 @@ from tagger.formats.fields import (
     starting_with,
     stripped,
 )
-from tagger.formats.source import Block
-from tagger.formats.stream import Stream
+from tagger.formats.source import Block, Stream, after_last_blank_line
 from tagger.layers import CONLLU_COLUMNS
 from tagger.runtime.arrays import Flags, Ints
 from tagger.text.strings import Strings

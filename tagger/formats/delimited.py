@@ -8,12 +8,10 @@ from itertools import chain, dropwhile
 from typing import Any
 
 from tagger import limits
-from tagger.formats.fields import after_last_line
 from tagger.formats.headings import HEADING_WITHIN, Sample, find_heading, sample_rows
 from tagger.formats.quoting import distinct_names, unquoted
 from tagger.formats.records import UNCLOSED_QUOTE, Record, matching, no_such_column
-from tagger.formats.source import Block
-from tagger.formats.stream import Stream
+from tagger.formats.source import Block, Stream, after_last_line
 
 SEPARATORS = ",;\t|"
 TELLING = 3  # So many cells are not all in quotation marks by chance.

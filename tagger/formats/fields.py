@@ -1,6 +1,5 @@
 """Lines, fields and sentence bounds, found for a whole block at once."""
 
-import re
 from collections.abc import Callable
 from functools import reduce
 
@@ -12,22 +11,10 @@ from tagger.runtime.arrays import Chars, Flags, Ints
 from tagger.text.characters import NEWLINE, RETURN, is_space
 from tagger.text.strings import Strings, runs
 
-BLANK_LINE = re.compile(r"\n[ \t\r\xa0]*+\n")
-_TO_LAST_BLANK_LINE = re.compile(f".*{BLANK_LINE.pattern}", re.DOTALL)
 NO_BREAKS = "it marks no sentences, so they are taken to end at sentence-final tags or punctuation"
 FINAL_TAGS = "SENT . $.".split()  # TreeTagger's, Penn's and STTS's.
 FINAL_WORDS = ". ! ? 。 ！ ？ । ؟ ։ ።".split()
 CLOSERS = "'' ) ] ” ’ » 」 』 -RRB-".split()  # As words or as tags.
-
-
-def after_last_line(block: Block) -> int:
-    # A line feed may yet follow a return at the very end.
-    return max(block.text.rfind("\n"), block.text.rfind("\r", 0, -1)) + 1
-
-
-def after_last_blank_line(block: Block) -> int:
-    found = _TO_LAST_BLANK_LINE.match(block.text)
-    return found.end() if found else 0
 
 
 def lines_of(block: Block, line_ends: Flags | None = None) -> Strings:
@@ -84,12 +71,12 @@ class Fields:
 
 def starting_with(strings: Strings, characters: str) -> Flags:
     initials = strings.chars.take(strings.starts, mode="clip")
-    return np.asarray(among(initials, characters) & (strings.lengths > 0))
+    return among(initials, characters) & (strings.lengths > 0)
 
 
 def among(chars: Chars, characters: str) -> Flags:
     """[char] It is one of these few."""
-    return reduce(np.logical_or, (chars == ord(character) for character in characters))
+    return reduce(np.bitwise_or, (np.equal(chars, ord(mark)) for mark in characters))
 
 
 def holding(strings: Strings, marked: Flags) -> Flags:

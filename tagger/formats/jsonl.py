@@ -8,7 +8,7 @@ import numpy as np
 
 from tagger import limits
 from tagger.formats.batch import Batch, Part, Row, parts_of
-from tagger.formats.fields import after_last_line, among, holding, rewritten
+from tagger.formats.fields import among, holding, rewritten
 from tagger.formats.quoting import as_json, parse_json
 from tagger.formats.records import Record, column_needed
 from tagger.formats.row_writer import (
@@ -21,7 +21,7 @@ from tagger.formats.row_writer import (
     probabilities,
     write_rows,
 )
-from tagger.formats.stream import Stream
+from tagger.formats.source import Stream, after_last_line
 from tagger.formats.writer import Pieces, Writer, empty_texts, extra_layers, layer, words
 from tagger.layers import LAYERS, TAG
 from tagger.text.strings import Strings

@@ -4,12 +4,10 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from tagger.formats.fields import after_last_line
 from tagger.formats.headings import by_name, find_heading, is_upper, names_columns
 from tagger.formats.quoting import read_cell
 from tagger.formats.registry import ReadOptions
-from tagger.formats.source import Source
-from tagger.formats.stream import Stream
+from tagger.formats.source import Source, Stream, after_last_line
 from tagger.layers import BLANK, LEMMA, TAG, TAGSETS
 from tagger.runtime.files import PathLike
 

@@ -9,8 +9,7 @@ import numpy as np
 from tagger import limits
 from tagger.formats.batch import Batch, Part
 from tagger.formats.fields import bounds_at, check_lengths, refuse
-from tagger.formats.source import Block
-from tagger.formats.stream import Stream
+from tagger.formats.source import Block, Stream
 from tagger.layers import TAG
 from tagger.runtime.arrays import Ints
 from tagger.text.characters import is_space

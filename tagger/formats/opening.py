@@ -14,8 +14,7 @@ from tagger.formats.registry import (
     TABLE_FORMATS,
     code,
 )
-from tagger.formats.source import Source
-from tagger.formats.stream import Stream
+from tagger.formats.source import Source, Stream
 from tagger.text.tokens import Tokeniser
 lazy from tagger.formats import (
     delimited,
@@ -60,10 +59,10 @@ def open_text(source: Source, tokeniser: Tokeniser) -> Iterator[Part]:
 
 
 def open_corpus(
-    source: Source, tokeniser: Tokeniser | None = None, said: set[str] | None = None
+    source: Source, tokeniser: Tokeniser | None = None, notes: set[str] | None = None
 ) -> Iterator[Part]:
-    """A tagged corpus; or, given a `tokeniser`, perhaps plain text. `said` is as for `Stream`."""
-    stream = _stream(source, None, said)
+    """A tagged corpus; or, given a `tokeniser`, perhaps plain text. `notes` are as for `Stream`."""
+    stream = _stream(source, None, notes)
     if not stream.format:
         stream.format = _format_of(stream, may_be_text=bool(tokeniser))
     if tokeniser is None and stream.format not in CORPUS_FORMATS:
@@ -72,11 +71,11 @@ def open_corpus(
     return _parts(stream, tokeniser)
 
 
-def _stream(source: Source, usual: str | None, said: set[str] | None = None) -> Stream:
+def _stream(source: Source, usual: str | None, notes: set[str] | None = None) -> Stream:
     format, extension = source.reading.format, source.extension
     if format is not None and format not in INPUT_FORMATS:
         raise TaggerError(f"no format {format!r}; there are {', '.join(INPUT_FORMATS)}")
-    stream = Stream(source, format or EXTENSIONS.get(extension, usual), said)
+    stream = Stream(source, format or EXTENSIONS.get(extension, usual), notes)
     if format is None and extension in FOREIGN:
         raise stream.error(f"{extension} files are not read. Save it as plain text or as CSV")
     if format is None and stream.format == "xml":  # CQPweb's users often give it this name.

@@ -7,15 +7,15 @@ import numpy as np
 
 from tagger.errors import OverlongChunkError
 from tagger.formats.batch import Batch, Part, Records
-from tagger.formats.fields import (
+from tagger.formats.fields import check_lengths, lines_of
+from tagger.formats.source import (
     BLANK_LINE,
+    Block,
+    Stream,
     after_last_blank_line,
     after_last_line,
-    check_lengths,
-    lines_of,
+    blocks,
 )
-from tagger.formats.source import Block, blocks
-from tagger.formats.stream import Stream
 from tagger.runtime.arrays import Ints, offsets, owners
 from tagger.text.characters import is_space
 from tagger.text.strings import SEPARATOR, Strings, runs

@@ -10,7 +10,7 @@ from tagger.formats import source
 from tagger.formats.batch import Batch, Part, Records
 from tagger.formats.plain import read_texts
 from tagger.formats.quoting import Number
-from tagger.formats.stream import Stream
+from tagger.formats.source import Stream
 from tagger.text.batching import grouped
 from tagger.text.tokens import Tokeniser
 

@@ -18,44 +18,31 @@ class Format(NamedTuple):
     records: str = ""  # Reads a table for --column: (stream) -> records.
     writer: str = ""  # A subclass of `Writer`.
     has_tags: bool = True  # So `words` reads a corpus.
-    room: tuple[str, ...] = ()  # The layers that it can hold beside one tag,
-    wants: tuple[str, ...] = ()  # and those of them that it gets unasked, if the model has them.
-    holds_records: bool = False  # It has room for a table's other columns.
+    # The layers that it can hold beside one tag. With any, it holds a table's other columns too.
+    room: tuple[str, ...] = ()
+    wants: tuple[str, ...] = ()  # The layers that it gets unasked, if the model has them.
 
     @property
     def extension(self) -> str:
         return self.extensions[0] if self.extensions else ".txt"
 
 
+_TABLE = Format(words="sniffing:read", records="delimited:records", room=EXTRA_LAYERS)
+_MARKUP = Format(text="markup.prose:read", words="markup.corpus:read")
 FORMATS = {
     "text": Format(text="plain:prose"),
     "lines": Format(text="plain:lines"),
     "tokens": Format(words="plain:tokens", has_tags=False),
     "slash": Format((".slash", ".pos"), words="slash:slash", writer="slash:SlashWriter"),
     "underscore": Format(words="slash:underscore", writer="slash:UnderscoreWriter"),
-    "tsv": Format(
-        (".tsv", ".tab", ".tt"),
-        words="sniffing:read",
-        records="delimited:records",
-        writer="table_writer:TsvWriter",
-        room=EXTRA_LAYERS,
-        holds_records=True,
-    ),
-    "csv": Format(
-        (".csv",),
-        words="sniffing:read",
-        records="delimited:records",
-        writer="table_writer:CsvWriter",
-        room=EXTRA_LAYERS,
-        holds_records=True,
-    ),
+    "tsv": _TABLE._replace(extensions=(".tsv", ".tab", ".tt"), writer="table_writer:TsvWriter"),
+    "csv": _TABLE._replace(extensions=(".csv",), writer="table_writer:CsvWriter"),
     "jsonl": Format(
         (".jsonl", ".ndjson"),
         words="jsonl:read",
         records="jsonl:records",
         writer="jsonl:JsonlWriter",
         room=EXTRA_LAYERS,
-        holds_records=True,
     ),
     "conllu": Format(
         (".conllu",),
@@ -63,7 +50,6 @@ FORMATS = {
         writer="conllu_writer:ConlluWriter",
         room=tuple(LAYERS),
         wants=tuple(LAYERS),
-        holds_records=True,
     ),
     "vertical": Format(
         (".vrt", ".vert"),
@@ -71,17 +57,10 @@ FORMATS = {
         writer="vertical:VerticalWriter",
         room=EXTRA_LAYERS,
         wants=(LEMMA,),
-        holds_records=True,
     ),
     "mrg": Format((".mrg",), words="mrg:read"),
-    "xml": Format(
-        (".xml", ".tei"), text="markup.xml_parser:text", words="markup.xml_parser:corpus"
-    ),
-    "html": Format(
-        (".html", ".htm", ".xhtml"),
-        text="markup.html_parser:text",
-        words="markup.html_parser:corpus",
-    ),
+    "xml": _MARKUP._replace(extensions=(".xml", ".tei")),
+    "html": _MARKUP._replace(extensions=(".html", ".htm", ".xhtml")),
 }
 INPUT_FORMATS = [name for name, kind in FORMATS.items() if kind.text or kind.words]
 CORPUS_FORMATS = [name for name, kind in FORMATS.items() if kind.words and kind.has_tags]
@@ -141,8 +120,8 @@ def choose_writing(
         if layer not in FORMATS[name].room:
             roomy = [other for other, kind in FORMATS.items() if layer in kind.room]
             raise _no_room(name, DESCRIPTIONS[layer], roomy)
-    if keep and not FORMATS[name].holds_records:
-        roomy = [other for other, kind in FORMATS.items() if kind.holds_records]
+    if keep and not FORMATS[name].room:
+        roomy = [other for other, kind in FORMATS.items() if kind.room]
         raise _no_room(name, "the columns of --keep", roomy)
     return Writing(name, tuple(layers), confidence)
 

@@ -8,13 +8,12 @@ import numpy as np
 
 from tagger.errors import InputError
 from tagger.formats.batch import Batch, Part
-from tagger.formats.fields import after_last_line, bounds_at, holding, refuse, rewritten
+from tagger.formats.fields import bounds_at, holding, refuse, rewritten
 from tagger.formats.headings import FEW_ROWS, SAMPLE, WORD_AND_TAG, Roles, by_option, by_position
 from tagger.formats.mrg import without_notice
 from tagger.formats.plain import line_bounds, spaced_items
 from tagger.formats.row_writer import Field, field, write_rows
-from tagger.formats.source import Block
-from tagger.formats.stream import Stream
+from tagger.formats.source import Block, Stream, after_last_line
 from tagger.formats.writer import Pieces, Writer, annotations, empty_texts, word_types
 from tagger.layers import BLANK, LEMMA, TAG
 from tagger.runtime.arrays import Ints

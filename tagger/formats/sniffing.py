@@ -13,8 +13,7 @@ from tagger.formats.markup.elements import SENTENCES
 from tagger.formats.quoting import read_cell
 from tagger.formats.records import column_needed
 from tagger.formats.registry import ReadOptions
-from tagger.formats.source import Block
-from tagger.formats.stream import Stream
+from tagger.formats.source import Block, Stream
 from tagger.formats.word_table import (
     CSV_SEPARATORS,
     PHRASE,

@@ -2,12 +2,13 @@
 
 import codecs
 import io
+import logging
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,9 @@ from tagger.formats.registry import BY_RULE, ReadOptions, extension_of
 from tagger.runtime.arrays import Chars, Ints
 from tagger.text.characters import code_points
 
+type FindEnd = Callable[[Block], int]  # How much of a block is surely whole sentences.
+BLANK_LINE = re.compile(r"\n[ \t\r\xa0]*+\n")
+_TO_LAST_BLANK_LINE = re.compile(f".*{BLANK_LINE.pattern}", re.DOTALL)
 BLOCK_BYTES = 1 << 18
 OPENING = 50_000  # Characters from which a file's layout is told.
 _BYTE_ORDER_MARKS = {  # UTF-32's begins as UTF-16's does, so it comes first.
@@ -146,12 +150,9 @@ class Block:
 
 
 def blocks(
-    pieces: Iterable[str], name: str, find_end: Callable[[Block], int], keep_returns: bool = False
+    pieces: Iterable[str], name: str, find_end: FindEnd, keep_returns: bool = False
 ) -> Iterator[Block]:
-    """Regroup text into blocks. `find_end` says how much of one is surely whole sentences.
-
-    An old Macintosh line end becomes a line feed, unless `keep_returns`.
-    """
+    """Regroup text. An old Macintosh line end becomes a line feed, unless `keep_returns`."""
     rest = Block("", name)
     try:
         for piece in pieces:
@@ -181,7 +182,79 @@ def blocks(
         yield rest
 
 
+def after_last_line(block: Block) -> int:
+    # A line feed may yet follow a return at the very end.
+    return max(block.text.rfind("\n"), block.text.rfind("\r", 0, -1)) + 1
+
+
+def after_last_blank_line(block: Block) -> int:
+    found = _TO_LAST_BLANK_LINE.match(block.text)
+    return found.end() if found else 0
+
+
 def _not_text(text: str) -> str:
     if text.startswith("PK\x03\x04"):
         return "this is a zip archive, workbook or Word file; save it as plain text"
     return "a NUL character: not a text file, or UTF-16 that needs --encoding utf-16-le"
+
+
+class Stream:
+    """A source that is being read: a look at how it starts, and then its blocks."""
+
+    def __init__(self, source: Source, format: str | None, notes: set[str] | None = None) -> None:
+        """`notes` are those that other files of the same corpus have had, and are not repeated."""
+        self.source, self.name, self.reading = source, source.name, source.reading
+        self.format = format
+        self._notes = set() if notes is None else notes
+        self._pieces, self._held = source.pieces(format), ""
+        self._failure: UnicodeError | None = None
+        self.is_exhausted = False  # The opening is all that there is.
+
+    def opening(self, to_sentence_end: bool = False) -> str:
+        """Its first lines. A pipe is waited on for one line, or for one sentence, and no more."""
+        self._hold_opening(to_sentence_end)
+        if self._failure or "\0" in self._held:
+            list(self.blocks(lambda _: 0))  # This raises the error, with its line.
+        text = self._held[:OPENING].replace("\r\n", "\n").replace("\r", "\n")
+        return text if self.is_exhausted else text[: text.rfind("\n") + 1] or text
+
+    def _hold_opening(self, to_sentence_end: bool = False) -> None:
+        while not (self._failure or self.is_exhausted or self._has_enough(to_sentence_end)):
+            try:
+                self._held += next(self._pieces)
+            except StopIteration:
+                self.is_exhausted = True
+            except UnicodeError as error:  # It waits for `blocks`, which knows the line.
+                self._failure = error
+
+    def _has_enough(self, to_sentence_end: bool) -> bool:
+        if len(self._held) >= OPENING or not self.source.is_pipe:
+            return len(self._held) >= OPENING
+        text = self._held.lstrip()
+        return bool(BLANK_LINE.search(text) or "</s>" in text) if to_sentence_end else "\n" in text
+
+    def blocks(self, find_end: FindEnd, keep_returns: bool = False) -> Iterator[Block]:
+        """A short file is one block, since a folder may hold thousands and each has its cost."""
+        if not self.source.is_pipe:
+            self._hold_opening()
+        find_end = (lambda _: 0) if self.is_exhausted else find_end
+        return blocks(self._all_pieces(), self.name, find_end, keep_returns)
+
+    def parts[T](self, find_end: FindEnd, read: Callable[[Block], T]) -> Iterator[Callable[[], T]]:
+        return (partial(read, block) for block in self.blocks(find_end))
+
+    def _all_pieces(self) -> Iterator[str]:
+        if self._held:
+            yield self._held
+        if self._failure:
+            raise self._failure
+        yield from self._pieces
+
+    def note(self, message: str) -> None:
+        """Tell the user how the input was taken, where it could have been meant another way."""
+        if message not in self._notes:
+            self._notes.add(message)
+            logging.getLogger("tagger").warning(f"{self.name}: {message}")
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return InputError(cause, self.name, line)

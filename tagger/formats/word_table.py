@@ -11,8 +11,6 @@ import numpy as np
 from tagger.formats.batch import CLOSES, EMPTY, OPENS, Batch, Mark
 from tagger.formats.fields import (
     Fields,
-    after_last_blank_line,
-    after_last_line,
     among,
     check_lengths,
     holding,
@@ -27,7 +25,7 @@ from tagger.formats.headings import Roles
 from tagger.formats.markup.elements import XML_BLOCKS
 from tagger.formats.quoting import read_cell
 from tagger.formats.records import UNCLOSED_QUOTE
-from tagger.formats.source import Block
+from tagger.formats.source import Block, after_last_blank_line, after_last_line
 from tagger.layers import BLANK, LEMMA, TAG, TAGSETS
 from tagger.runtime.arrays import Flags
 from tagger.text.characters import NEWLINE, is_space

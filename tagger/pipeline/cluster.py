@@ -57,7 +57,7 @@ def tag_on_cluster(
 ) -> list[Exception]:
     """Returns what was wrong with each bad source. The workers must see the same paths as we do."""
     recipes, failures, skipped = Manifest(RECIPES), dict[_Task, Exception](), 0
-    said: set[str] = set()
+    shown: set[str] = set()
     with (
         dask.connected(scheduler) as client,
         progress_bar("Tagging", " files", len(sources)) as advance,
@@ -79,8 +79,8 @@ def tag_on_cluster(
                 recipes.set(task.target, outcome.recipe)
                 finished(task.target)
             for template, notice in outcome.notices:
-                if template not in said:
-                    said.add(template)
+                if template not in shown:
+                    shown.add(template)
                     log.warning(notice)
             skipped += outcome.was_skipped
             advance(1)

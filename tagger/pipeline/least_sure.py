@@ -10,8 +10,7 @@ import numpy as np
 
 from tagger.formats import conllu
 from tagger.formats.batch import Batch, Records
-from tagger.formats.fields import BLANK_LINE, after_last_blank_line
-from tagger.formats.source import Block, Source
+from tagger.formats.source import BLANK_LINE, Block, Source, after_last_blank_line
 from tagger.pipeline.streaming import Advance, Job, Sink, tag_sources
 from tagger.text.strings import Strings
 from tagger.text.tokens import OPENS_PARAGRAPH, Column

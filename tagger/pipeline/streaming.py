@@ -67,8 +67,14 @@ class _Result(NamedTuple):
 def tag_sources(
     job: Job, sources: Sequence[Source], sink: Sink[Any], jobs: int | None, advance: Advance
 ) -> None:
-    """The threads work across sources too."""
-    watch, begun, failed = LanguageCheck(job.annotator), -1, set[int]()
+    """Read, annotate and write each source in turn. The threads work across sources too.
+
+    Args:
+        sink: Is given each batch's output in order, and any error in the place of the rest.
+        jobs: How many threads, or None for one on each core.
+        advance: Is told how many characters each batch stood for.
+    """
+    language_check, begun, failed = LanguageCheck(job.annotator), -1, set[int]()
     has_pipe, last_size = any(source.is_pipe for source in sources), 0
 
     def tasks() -> Iterator[Callable[[], _Result]]:
@@ -97,10 +103,10 @@ def tag_sources(
             sink.begin(begun := number)
         if content is None:
             sink.end()
-            watch.end(sources[number].name)
+            language_check.end(sources[number].name)
         else:
             sink.write(prepared)
-            watch.see(content, sources[number].name)
+            language_check.see(content, sources[number].name)
             advance(last_size := content.size)
 
     def consume(result: _Result) -> None:

@@ -3,7 +3,7 @@ import pytest
 from tagger import read_corpus, train
 from tagger.corpora.reading import tagged_batches
 from tagger.formats import plain, source
-from tagger.formats.stream import Stream
+from tagger.formats.source import Stream
 
 
 @pytest.fixture

@@ -176,7 +176,7 @@ def test_errors(cli, name, text, message):
 
 def test_tags_with_no_text_do_not_pile_up(english, monkeypatch):
     monkeypatch.setattr(source, "BLOCK_BYTES", 400), monkeypatch.setattr(markup, "MANY_TAGS", 50)
-    monkeypatch.setattr("tagger.formats.stream.OPENING", 400)
+    monkeypatch.setattr("tagger.formats.source.OPENING", 400)
     data = f"<p>Hi {'<hi/>' * 2000}there</p>".encode()
     batches = [
         part()

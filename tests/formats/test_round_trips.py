@@ -21,7 +21,7 @@ from tagger.formats.batch import Batch
 from tagger.formats.opening import open_corpus, open_text
 from tagger.formats.quoting import as_text
 from tagger.formats.registry import FORMATS, OUTPUT_FORMATS, ReadOptions, Writing
-from tagger.formats.stream import Stream
+from tagger.formats.source import Stream
 from tagger.formats.writer import open_writer
 from tagger.pipeline.outputs import OneStream
 from tagger.storage.file import built_in

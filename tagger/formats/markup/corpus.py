@@ -7,9 +7,9 @@ import numpy as np
 
 from tagger.formats.batch import CLOSES, OPENS, Part, Row, parts_of
 from tagger.formats.fields import NO_BREAKS, starts_by_punctuation
-from tagger.formats.markup.document import Element, Events
+from tagger.formats.markup.document import Element, Events, events_of
 from tagger.formats.markup.elements import SENTENCES, WORDS, Gap
-from tagger.formats.stream import Stream
+from tagger.formats.source import Stream
 from tagger.layers import BLANK, LAYERS, TAG, TAGSETS, UPOS, XPOS
 from tagger.text.strings import Strings
 
@@ -19,8 +19,8 @@ ATTRIBUTES[TAG] = ("pos", "tag", "c5", "ana", "type")
 PUNCTUATION = "PUNCT"
 
 
-def corpus_parts(events: Events, stream: Stream) -> Iterator[Part]:
-    return parts_of(_sentences(events, stream), stream.name)
+def read(stream: Stream) -> Iterator[Part]:
+    return parts_of(_sentences(events_of(stream), stream), stream.name)
 
 
 def _sentences(events: Events, stream: Stream) -> Iterator[list[Row]]:

@@ -9,7 +9,8 @@ from tagger.formats.batch import CLOSES, EMPTY, OPENS
 from tagger.formats.markup import elements
 from tagger.formats.markup.elements import GAPS, NOTES, RIVALS_IN, SENTENCES, Gap
 from tagger.formats.plain import BETWEEN
-from tagger.formats.stream import Stream
+from tagger.formats.registry import code
+from tagger.formats.source import Stream
 
 VERBATIM = -1
 BLANKS = " \t\r\n"
@@ -38,6 +39,12 @@ type Text = tuple[str, int, int, int]
 type Tag = tuple[int, Element]  # OPENS, CLOSES or EMPTY
 type Event = Text | Tag | str  # White space needs no place, so it is just a string.
 type Events = Iterable[list[Event]]  # In lists, as the file is read.
+
+
+def events_of(stream: Stream) -> Events:
+    """By the parser of its format, `xml` or `html`."""
+    events: Events = code(f"markup.{stream.format}_parser:Parser")(stream).events()
+    return events
 
 
 class _Passage:

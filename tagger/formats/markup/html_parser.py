@@ -3,18 +3,12 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Iterator
 from html.parser import HTMLParser
 
 from tagger import limits
-from tagger.formats.batch import Part
 from tagger.formats.markup.document import VERBATIM, Document, Events
 from tagger.formats.markup.elements import HTML_BLOCKS
-from tagger.formats.markup.prose import document_parts
-from tagger.formats.source import Block
-from tagger.formats.stream import Stream
-from tagger.text.tokens import Tokeniser
-lazy from tagger.formats.markup.corpus import corpus_parts
+from tagger.formats.source import Block, Stream
 
 VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())
 # An end tag may be left out: each start tag here ends these elements, if one is the nearest block.
@@ -31,15 +25,7 @@ MASK = "\0"
 _REFERENCE = re.compile(r"\0(#[xX][\da-fA-F]{1,8}|#\d{1,8}|[a-zA-Z]\w{0,31});?")
 
 
-def text(stream: Stream, tokeniser: Tokeniser) -> Iterator[Part]:
-    return document_parts(_Parser(stream).events(), stream.name, tokeniser)
-
-
-def corpus(stream: Stream) -> Iterator[Part]:
-    return corpus_parts(_Parser(stream).events(), stream)
-
-
-class _Parser(HTMLParser):
+class Parser(HTMLParser):
     def __init__(self, stream: Stream) -> None:
         super().__init__()
         self._stream, self._document = stream, Document(stream, is_html=True)

@@ -10,11 +10,10 @@ import numpy as np
 
 from tagger.formats import source
 from tagger.formats.batch import CLOSES, OPENS, Batch, Mark, Part
-from tagger.formats.fields import after_last_blank_line
-from tagger.formats.markup.document import VERBATIM, Events, Tag, Text
+from tagger.formats.markup.document import VERBATIM, Events, Tag, Text, events_of
 from tagger.formats.markup.elements import SENTENCES, Gap
 from tagger.formats.plain import BETWEEN, after_last_sentence, read_text
-from tagger.formats.source import Block, blocks
+from tagger.formats.source import Block, Stream, after_last_blank_line, blocks
 from tagger.runtime.arrays import Ints
 from tagger.text.tokens import Tokeniser, flags_of
 
@@ -50,7 +49,7 @@ class _Stretch(NamedTuple):
         return replace(block, pieces=(np.array(self.piece_offsets) - block.offset, lines))
 
 
-def document_parts(events: Events, name: str, tokeniser: Tokeniser) -> Iterator[Part]:
+def read(stream: Stream, tokeniser: Tokeniser) -> Iterator[Part]:
     waiting, consumed = _Stretch([("", 0, VERBATIM, 1)], [0], [], []), 0
 
     def find_end(block: Block) -> int:
@@ -58,7 +57,7 @@ def document_parts(events: Events, name: str, tokeniser: Tokeniser) -> Iterator[
             return 0  # A short document is one block.
         return after_last_blank_line(block) or after_last_sentence(waiting.placed(block), tokeniser)
 
-    for block in blocks(_text_of(events, waiting), name, find_end):
+    for block in blocks(_text_of(events_of(stream), waiting), stream.name, find_end):
         stretch = waiting.take(block.offset + len(block.text))
         reached = max(stretch.pieces[-1][1], consumed)
         yield partial(_batch, block, stretch, reached - consumed, tokeniser)

@@ -1,30 +1,17 @@
 """XML, TEI among it. Expat parses it, and is never let open anything else."""
 
-from collections.abc import Iterator
 from html.entities import html5
 from xml.parsers import expat
 
 from tagger import limits
 from tagger.errors import InputError
-from tagger.formats.batch import Part
 from tagger.formats.markup.document import VERBATIM, Document, Events
-from tagger.formats.markup.prose import document_parts
-from tagger.formats.stream import Stream
-from tagger.text.tokens import Tokeniser
-lazy from tagger.formats.markup.corpus import corpus_parts
+from tagger.formats.source import Stream
 
 AMPERSAND = ord("&")
 
 
-def text(stream: Stream, tokeniser: Tokeniser) -> Iterator[Part]:
-    return document_parts(_Parser(stream).events(), stream.name, tokeniser)
-
-
-def corpus(stream: Stream) -> Iterator[Part]:
-    return corpus_parts(_Parser(stream).events(), stream)
-
-
-class _Parser:
+class Parser:
     def __init__(self, stream: Stream) -> None:
         self._stream, self._document = stream, Document(stream, is_html=False)
         self._nested_entities = self._expanded = 0
