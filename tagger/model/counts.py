@@ -21,14 +21,11 @@ UNMERGED_WINDOWS = 1_000_000
 
 
 class Numbering[Item](dict[Item, int]):
-    """It numbers each item from 0, in the order in which they are first looked up."""
-
-    def __missing__(self, item: Item) -> int:
-        self[item] = number = len(self)
-        return number
+    """It numbers items from 0, in the order in which it meets them."""
 
     def of(self, items: Iterable[Item]) -> Ints:
-        return np.fromiter(map(self.__getitem__, items), np.int64)
+        next_numbers = iter(self.__len__, None)  # This keeps the whole loop in C.
+        return np.fromiter(map(self.setdefault, items, next_numbers, strict=False), np.int64)
 
 
 class Windows(NamedTuple):

@@ -29,8 +29,10 @@ from tagger.runtime.arrays import (
 )
 from tagger.runtime.hashing import distinct
 from tagger.runtime.kernels import helper, kernel, prefetch
+from tagger.runtime.named_tuples import side_by_side
 
-LANES = 32  # Rows of weights are padded to a multiple of this, so that all adding is SIMD.
+# Rows are padded to a multiple of so many floats, or bytes, so that all adding is SIMD.
+FLOAT_LANES, BYTE_LANES = 8, 32
 # A table of exp(-x). It stops short of zero, so that any tag can be imposed on any word.
 STEPS_PER_UNIT = 64
 DECAY = frozen(np.exp(-np.arange(12 * STEPS_PER_UNIT) / STEPS_PER_UNIT), np.float32)
@@ -66,12 +68,15 @@ class Descent(NamedTuple):
 
 
 def new_descent(penalties: Floats, width: int, learning_rate: float) -> Descent:
-    weights = np.zeros((len(penalties), width), np.float32)
+    # A row that straddles cache lines is slower to add, and this block is aligned.
+    block = side_by_side({"weights": 4 * len(penalties) * width})["weights"]
+    weights = block.view(np.float32).reshape(len(penalties), width)
+    weights[:] = 0
     return Descent(weights, np.full(len(penalties), FIRST_SQUARE), penalties, learning_rate)
 
 
-def padded(width: int) -> int:
-    return -(-width // LANES) * LANES
+def padded(width: int, lanes: int = BYTE_LANES) -> int:
+    return width + -width % lanes
 
 
 def shuffled_epochs(size: int, fewest: int, most: int, random: np.random.Generator) -> Ints:
@@ -107,7 +112,7 @@ def fit(
     learning_rate: float = LEARNING_RATE,
     most_steps: int | None = MOST_STEPS,
 ) -> Float32Matrix:
-    """Multinomial logistic regression. Returns the weights [feature, tag feature], padded.
+    """Multinomial logistic regression. Returns the weights [feature, tag feature].
 
     Args:
         examples: Their features are numbered from 0, and every number is used.
@@ -122,17 +127,20 @@ def fit(
     if len(tags.feature_bounds):
         scored = np.diff(tags.coarse_bounds)[examples.coarse_tags[order]].cumsum(dtype=np.int64)
         order = order[scored <= MOST_TAGS_SCORED][:most_steps]
-    width = padded(tag_feature_count(tags))
+    columns = tag_feature_count(tags)
+    width = padded(columns, FLOAT_LANES)
     descent = new_descent(penalty / np.bincount(examples.features), width, learning_rate)
     errors = np.empty(width, np.float32), np.empty(len(biases), np.float32)
     _descend(descent, tags, biases.astype(np.float32), examples, order, *errors)
-    return descent.weights
+    return descent.weights[:, :columns]
 
 
-def in_bytes(weights: Float32Matrix) -> tuple[Float32Matrix, float]:
-    """The weights as whole numbers that fit a byte, and the scale to multiply those by."""
+def in_bytes(weights: Float32Matrix) -> tuple[Array, float]:
+    """The weights as padded rows of bytes, and the scale to multiply those by."""
     scale = max(float(np.abs(weights).max()), 1e-6) / 127
-    return np.rint(weights / scale), scale
+    rounded = np.zeros((*weights.shape[:-1], padded(weights.shape[-1])), np.int8)
+    rounded[..., : weights.shape[-1]] = np.rint(weights / scale)
+    return rounded, scale
 
 
 @helper

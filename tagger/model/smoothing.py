@@ -20,7 +20,6 @@ from tagger.runtime.sparse import EMPTY, Sparse, cells_at, pack, pack_hashed
 
 UNSEEN_STATE_COUNT = 0.5
 WAITING_SMOOTHING = 10.0  # It is added to both the observed and the expected count of a tag pair.
-OUTCOME_BITS = 32
 
 
 class Estimate(NamedTuple):
@@ -51,20 +50,30 @@ def witten_bell(
         k: How much a context gives way to the simpler estimate.
         settings: For the discount, and the least count that is stored.
     """
-    keys = contexts << OUTCOME_BITS | outcomes
-    firsts, inverse = distinct(keys)
-    order = np.argsort(keys[firsts])  # There are far fewer pairs to sort than events.
-    pairs, totals = keys[firsts[order]], np.bincount(inverse, counts)[order]
-    owners = pairs >> OUTCOME_BITS
+    owners, columns, inverse = _distinct_pairs(contexts, outcomes)
+    totals = np.bincount(inverse, counts)
     # A fraction of a count is only that fraction of a new outcome.
     denominators = np.bincount(owners, totals + k * np.minimum(totals, 1), size)
     kept = totals >= settings.least_count
     shares = (totals[kept] - settings.discount) / denominators[owners[kept]]
     shares = to_bfloat16(shares)  # What this cuts off goes to the backoff.
     backoffs = 1 - sum_by_index(owners[kept], shares, size)
-    numbers = np.full(len(pairs), -1)
-    numbers[order[kept]] = np.arange(len(shares))
-    return Estimate(owners[kept], pairs[kept] % 2**OUTCOME_BITS, shares, backoffs, numbers[inverse])
+    pair_of = np.where(kept, np.cumsum(kept) - 1, -1)[inverse]
+    return Estimate(owners[kept], columns[kept], shares, backoffs, pair_of)
+
+
+def _distinct_pairs(rows: Ints, columns: Ints) -> tuple[Ints, Ints, Ints]:
+    """The row and the column of each distinct pair, in order, and which of them each pair is."""
+    width = columns.max() + 1
+    keys = rows * width + columns
+    if keys.max() < 2 * len(keys):  # Pairs of tags are few, and a table is quicker than hashing.
+        is_used = np.bincount(keys) > 0
+        pairs, ranks, inverse = np.flatnonzero(is_used), np.cumsum(is_used) - 1, keys
+    else:
+        firsts, inverse = distinct(keys)
+        order, ranks = np.argsort(keys[firsts]), np.empty_like(firsts)
+        pairs, ranks[order] = keys[firsts[order]], np.arange(len(order))
+    return pairs // width, pairs % width, ranks[inverse]
 
 
 def state_counts(counts: Counts, states: Ints) -> Floats:
@@ -133,8 +142,7 @@ def estimate_contexts(
 
 def _number_pairs(firsts: Ints, seconds: Ints, tags: int, width: int) -> Sparse:
     """A cell for each pair of tags, with the second both with a capital and without."""
-    keys = firsts * tags + seconds
-    rows, columns = np.divmod(np.repeat(np.sort(keys[distinct(keys)[0]]), 2), tags)
+    rows, columns = np.repeat(_distinct_pairs(firsts, seconds)[:2], 2, axis=1)
     states = state_of(columns, np.arange(len(columns)) % 2)
     return pack(rows, states, np.zeros(len(rows)), np.ones(tags), width + 1)[0]
 

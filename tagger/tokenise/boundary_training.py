@@ -93,7 +93,7 @@ def _weights(
     weights = fit(
         examples, for_kernels(tags), biases, PENALTY, random, LEARNING_RATE, most_steps=None
     )
-    return weights[:, : kinds.LABELS]
+    return np.pad(weights, [(0, 0), (0, kinds.LABELS - weights.shape[1])])
 
 
 def _with_several(usual: FloatMatrix, totals: FloatMatrix) -> FloatMatrix:

@@ -28,6 +28,8 @@ from tagger.training.word_classes import WordGraph, adjacent_pairs, cluster, wor
 
 CLASS_COUNTS = (32, 64, 128, 256)
 SWEEPS = 8
+# With more windows than this, sweeps are slow, and the guesser leaves the classes little to add.
+LARGE_CORPUS, LARGE_CORPUS_SWEEPS = 1_000_000, 3
 # Of the model's words that the text lacks, this many are clustered with those that it has.
 MOST_OTHER_WORDS = 10_000
 CLASS_POWER = 0.8  # Word classes repeat some of what the guesser knows.
@@ -94,7 +96,7 @@ def adapt(
     prior /= prior.sum(axis=1, keepdims=True)
     about = original.header.about | {"adapted_to_tokens": len(text.tokens)}
 
-    def with_new_words(shares: Floats, labels: Ints | None = None) -> State:
+    def counted(shares: Floats, labels: Ints | None) -> Counts:
         counter = TagCounter.resuming(counts)
         rows, tags = np.nonzero(shares > LEAST_RATIO * shares.max(axis=1, keepdims=True))
         spelt = [text.words[word] for word in new[rows].tolist()]
@@ -104,11 +106,12 @@ def adapt(
             counter.closed.update(spelt)  # Their shares already hold the guesser's opinion.
         else:
             text.count_into(counter, labels, counts.tags, RAW_WEIGHT)
+        return counter.counts(counts.tags)
+
+    def with_new_words(shares: Floats, labels: Ints | None = None) -> State:
+        """`shares` [new word, tag] is P(tag | word), and `labels` [token] the text's tags."""
         # The tags keep their numbers, so the old guesser serves until there is more to train on.
-        adapted, earlier = (
-            counter.counts(counts.tags),
-            stage.tables.words if labels is None else None,
-        )
+        adapted, earlier = counted(shares, labels), stage.tables.words if labels is None else None
         tables = build_tables(adapted, stage.settings, earlier)
         parts = {FIRST: replace(stage, tables=tables, counts=lambda: adapted)}
         return State(
@@ -200,8 +203,9 @@ def _class_evidence(
     shares = seen / np.maximum(np.bincount(words, seen)[words], 1e-9)  # Each type counts once.
     overall = normalise(np.bincount(tags, shares, len(counts.tags)) + 0.1)
     evidence = np.ones((len(new), len(counts.tags)), np.float32)
+    sweeps = LARGE_CORPUS_SWEEPS if len(counts.windows.counts) > LARGE_CORPUS else SWEEPS
     for count in CLASS_COUNTS:
-        classes = cluster(graph, count, [0.0] * SWEEPS, 1.0, random)
+        classes = cluster(graph, count, [0.0] * sweeps, 1.0, random)
         table = np.tile(CLASS_SMOOTHING * overall, (count, 1))
         np.add.at(table, (classes[words], tags), shares)
         ratios = (normalise(table) / overall) ** (CLASS_POWER / len(CLASS_COUNTS))

@@ -50,6 +50,7 @@ class Learner:
         self.detailed: tuple[str, ...] = ()  # and those that `details` does.
         self.featureless = TagCounter()  # It stands in for `details` where a batch has no features.
         self.lemmas, self.cutting = LemmaCounter(), BoundaryCounter()
+        self._lemmatiser: Lemmatiser | None = None  # A resumed model's, until lemmas are added.
 
     @classmethod
     def resuming(cls, model: Model) -> Learner:
@@ -58,7 +59,9 @@ class Learner:
         learner.tags.add_counts(without_stand_ins(model.first.counts()))
         if header.second:
             learner.details.add_counts(without_blank_tags(model.second.counts()))
-        learner.lemmas = LemmaCounter(model.lemmatiser.counts if header.has_lemmas else None)
+        if header.has_lemmas:
+            learner._lemmatiser = model.lemmatiser
+            learner.lemmas = LemmaCounter(model.lemmatiser.counts)
         learner.cutting = BoundaryCounter(model.tokeniser)
         return learner
 
@@ -73,6 +76,7 @@ class Learner:
             count(self.featureless if is_blank else self.details, words, bounds, columns, weight)
         if LEMMA in given:
             self.lemmas.add(batch.words, given, weight)
+            self._lemmatiser = None
         coarsest = given.get(UPOS) or given[self.layers[0]]
         self.cutting.add(batch.words, bounds, coarsest, batch, weight)
 
@@ -81,20 +85,21 @@ class Learner:
     ) -> Model:
         """`settings` are the first stage's, and `fine` the second's."""
         with progress_bar("Training", " parts", 4, show=progress) as advance:
-            tags, details = self._counted()
-            first, second = arranged(tags, details)
-            counts = with_stand_ins(first.counts)
-            parts: dict[str, Any] = {FIRST: Stage.of(counts, settings)}
+            first, second = arranged(*self._counted())
+            first = first._replace(counts=with_stand_ins(first.counts))
+            parts: dict[str, Any] = {FIRST: Stage.of(first.counts, settings)}
             advance(1)
             if second:
                 parts[SECOND] = Stage.of(second.counts, fine)
             advance(1)
             if self.lemmas:
-                parts[LEMMAS] = Lemmatiser(self.lemmas.counts())
+                parts[LEMMAS] = self._lemmatiser or Lemmatiser(self.lemmas.counts())
             advance(1)
-            parts[TOKENISER] = self.cutting.tokeniser(counts)
+            parts[TOKENISER] = self.cutting.tokeniser(first.counts)
         added = second.layers[len(first.layers) :] if second else ()
-        return Model(Header(first.layers, added, LEMMAS in parts, described(counts, about)), parts)
+        return Model(
+            Header(first.layers, added, LEMMAS in parts, described(first.counts, about)), parts
+        )
 
     def _given(self, batch: Batch) -> dict[str, Strings]:
         """The batch's layers, under the names that the first batch gave them."""

@@ -117,8 +117,5 @@ def test_it_reaches_the_optimum_that_newtons_method_finds(kind, penalty, monkeyp
     assert np.abs(gradient(best)).max() < 1e-3
     best = best.reshape(FEATURES, 4)
     found = fit(problem.examples, problem.tags, problem.biases, penalty, np.random.default_rng(0))
-    assert not found[:, 4:].any()
-    np.testing.assert_allclose(found[:, :4], best, atol=0.03)
-    assert problem.loss(found[:, :4], penalty) == pytest.approx(
-        problem.loss(best, penalty), rel=1e-3
-    )
+    np.testing.assert_allclose(found, best, atol=0.03)
+    assert problem.loss(found, penalty) == pytest.approx(problem.loss(best, penalty), rel=1e-3)
