@@ -21,11 +21,13 @@ from tagger.decode.forward_backward import (
 from tagger.decode.lattice import Lattice, new_lattice, set_links
 from tagger.decode.pruning import (
     CoarsePass,
+    Protected,
     coarse_posteriors,
     keep_all,
     keep_likely,
     leave_out_unambiguous,
     new_coarse_pass,
+    protect,
     put_back_unambiguous,
     put_first,
 )
@@ -49,6 +51,7 @@ NO_ROOM = -1
 
 _NO_INTS = np.zeros(0, np.int64)
 UNMASKED = Masks(_NO_INTS, _NO_INTS, np.zeros((1, 1), bool), _NO_INTS)
+UNPROTECTED = Protected(np.zeros(0, np.uint8), np.zeros(0, np.uint8))
 _NO_POSTERIORS, _NO_WEIGHTS = np.zeros(0, POSTERIOR), np.zeros(0)
 
 
@@ -111,10 +114,12 @@ class Decoder:
                 posteriors=analysis.posteriors[analysis.posteriors["probability"] > 0]
             )
 
-    def posteriors(self, sentences: Sentences, masks: Masks) -> Posteriors:
+    def posteriors(
+        self, sentences: Sentences, masks: Masks, protected: Protected = UNPROTECTED
+    ) -> Posteriors:
         """Only probabilities, and only of the candidates that the coarse pass leaves."""
         analysis = self._room_for_probabilities(sentences, _NO_INTS)
-        workspace, rows = self._run(sentences, masks, self.power, analysis)
+        workspace, rows = self._run(sentences, masks, self.power, analysis, protected)
         self._idle.append(workspace)
         return analysis.posteriors[:rows]
 
@@ -143,7 +148,12 @@ class Decoder:
         return Analysis(tags, np.empty(len(tags), bool), rows, log_weights)
 
     def _run(
-        self, sentences: Sentences, masks: Masks, power: float, analysis: Analysis
+        self,
+        sentences: Sentences,
+        masks: Masks,
+        power: float,
+        analysis: Analysis,
+        protected: Protected = UNPROTECTED,
     ) -> tuple[Workspace, int]:
         tables, (bigrams, ratio) = self.stage.tables, self._coarse_model
         try:
@@ -153,7 +163,9 @@ class Decoder:
         if len(room.states) > LARGEST_KEPT_ROOM:
             room = new_workspace(room.columns, USUAL_ROOM)
         while (
-            rows := decode(tables, bigrams, ratio, power, room, sentences, masks, analysis)
+            rows := decode(
+                tables, bigrams, ratio, power, room, sentences, masks, protected, analysis
+            )
         ) == NO_ROOM:
             longest, columns = int(np.diff(sentences.bounds).max()), room.columns
             if longest + 2 > len(columns.positions):
@@ -190,6 +202,7 @@ def decode(
     workspace: Workspace,
     sentences: Sentences,
     masks: Masks,
+    protected: Protected,
     analysis: Analysis,
 ) -> int:
     """Fill in what is not empty of `analysis`. Returns how many posteriors there are, or NO_ROOM.
@@ -208,11 +221,12 @@ def decode(
             return NO_ROOM
         states, beam, least = all_states[:length], tables.words.pruning.beam, ratio
         if length <= SHORT_SENTENCE:
-            beam, least = beam * beam, ratio / 10
+            beam, least = beam * beam, ratio / 10 if wants_path else ratio
         for summing in range(1 - wants_path, 1 + wants_probabilities):
             after_path = summing and wants_path
             if ratio and not after_path:
                 coarse_posteriors(bigrams, columns, length, coarse)
+                protect(protected, first, length, coarse)
                 keep_likely(columns, length, coarse, least, lattice)
             else:
                 keep_all(columns, length, lattice)

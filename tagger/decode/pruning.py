@@ -12,8 +12,8 @@ import numpy as np
 from tagger.decode.columns import BLOCK, Columns, padded_width
 from tagger.decode.lattice import Lattice
 from tagger.model.candidates import Candidates
-from tagger.model.states import CLEARS, KEEPS, SETS
-from tagger.runtime.arrays import Float32Matrix, Float32s, Indices, Ints
+from tagger.model.states import CLEARS, KEEPS, SETS, tag_of
+from tagger.runtime.arrays import Bytes, Float32Matrix, Float32s, Floats, Indices, Ints
 from tagger.runtime.kernels import helper, select, signed
 
 REACH = 2  # A step of the second-order model looks this many words back.
@@ -30,11 +30,20 @@ class CoarsePass(NamedTuple):
     emissions: Float32s
     alpha: Float32s  # These two leave out the candidate's emission, so that they are alike.
     beta: Float32s
+    best_of_class: Floats
+
+
+class Protected(NamedTuple):
+    """Classes of tags of which a word keeps its best candidate, however unlikely that looks."""
+
+    classes: Bytes  # [tag] From 0 to 7.
+    wanted: Bytes  # [word] A bit for each class. Empty if no word has any.
 
 
 def new_coarse_pass(tokens: int, candidates: int) -> CoarsePass:
     places = np.empty(tokens + 3, np.uint32), np.empty(candidates, np.uint32)
-    return CoarsePass(*places, *np.empty((3, candidates), np.float32))
+    emissions, alpha, beta = np.empty((3, candidates), np.float32)
+    return CoarsePass(*places, emissions, alpha, beta, np.empty(8))
 
 
 @helper
@@ -93,6 +102,28 @@ _1, _2, _3 = np.uint64(1), np.uint64(2), np.uint64(3)
 @helper
 def _transition(bigrams: Float32Matrix, source: int, target: int, is_forward: bool) -> Any:
     return bigrams[source, target] if is_forward else bigrams[target, source]
+
+
+@helper
+def protect(protected: Protected, first: int, length: int, room: CoarsePass) -> None:
+    """Raise each protected candidate's posterior to its word's best. `first` is the first word."""
+    for word in range(length if len(protected.wanted) else 0):
+        wanted = protected.wanted[first + word]
+        if not wanted:
+            continue
+        places, best = range(room.bounds[word + 1], room.bounds[word + 2]), 0.0
+        room.best_of_class[:] = 0
+        for place in places:
+            group = protected.classes[tag_of(room.states[place])]
+            room.best_of_class[group] = max(room.best_of_class[group], _posterior(room, place))
+            best = max(best, _posterior(room, place))
+        for place in places:
+            group, posterior = (
+                protected.classes[tag_of(room.states[place])],
+                _posterior(room, place),
+            )
+            if wanted >> group & 1 and 0 < posterior == room.best_of_class[group]:
+                room.alpha[place], room.beta[place], room.emissions[place] = 1, 1, best
 
 
 @helper

@@ -4,6 +4,7 @@ import numpy as np
 
 from tagger.decode.decoder import Decoder, masked
 from tagger.decode.forward_backward import Posteriors
+from tagger.decode.pruning import Protected
 from tagger.model.stage import Stage
 from tagger.runtime.arrays import Bytes, Float32Matrix, FloatMatrix, Ints
 from tagger.runtime.kernels import kernel
@@ -16,6 +17,9 @@ from tagger.tokenise.pretokens import Pretokens, spell
 BEFORE, AFTER = 1, 2  # Pre-tokens decoded round an ambiguous one. More gain nothing.
 # These bound the memory. A long stretch ends at the next boundary that is sure.
 AMBIGUOUS_AT_ONCE, LONG_STRETCH, LONGEST_STRETCH = 10_000, 100, 400
+# The coarse pass may not prune away a label that the classifier gives this much. A first-order
+# model often misses a sentence's end that the words round it make plain.
+PLAUSIBLE_SHARE = 0.05
 PRUNED_SHARE = 0.001  # For a label that decoding left out.
 
 
@@ -29,26 +33,38 @@ class Rescorer:
     def settle(self, pretokens: Pretokens, predictions: Predictions) -> None:
         """Change the labels of the ambiguous boundaries, in place."""
         for start in range(0, len(predictions.ambiguous), AMBIGUOUS_AT_ONCE):
-            ambiguous = predictions.ambiguous[start : start + AMBIGUOUS_AT_ONCE]
-            chosen = np.empty(len(ambiguous) * (BEFORE + 1 + AFTER), np.int64)
-            bounds, places = np.empty(len(ambiguous) + 1, np.int64), np.empty_like(ambiguous)
-            bounds = bounds[
-                : _find_stretches(pretokens.gaps, ambiguous, chosen, bounds, places) + 1
-            ]
-            chosen = chosen[: bounds.item(-1)]
+            part = slice(start, start + AMBIGUOUS_AT_ONCE)
+            ambiguous, shares = predictions.ambiguous[part], predictions.shares[part]
+            size = len(ambiguous) * (BEFORE + 1 + AFTER)
+            chosen, bounds, places = (np.empty(size, np.int64) for _ in range(3))
+            plausible = np.zeros(size, np.uint8)
+            count = _find_stretches(
+                pretokens.gaps, ambiguous, shares, chosen, bounds, places, plausible
+            )
+            bounds, chosen = bounds[: count + 1], chosen[: bounds.item(count)]
             stretches = intern_joined(spell(pretokens, chosen), bounds)
             masks = masked(self._coarse_tags.take(pretokens.gaps.take(chosen)))
-            posteriors = self._decoder.posteriors(stretches, masks)
-            totals = np.zeros((len(chosen), kinds.LABELS))
-            evidence = posteriors, self._labels, totals, places, predictions.shares[start:]
-            _choose_labels(*evidence, ambiguous, predictions.labels)
+            posteriors = self._decoder.posteriors(
+                stretches, masks, Protected(self._labels, plausible)
+            )
+            totals, labels = np.zeros((len(chosen), kinds.LABELS)), predictions.labels
+            _choose_labels(posteriors, self._labels, totals, places, shares, ambiguous, labels)
 
 
 @kernel
-def _find_stretches(gaps: Bytes, ambiguous: Ints, chosen: Ints, bounds: Ints, places: Ints) -> int:
+def _find_stretches(
+    gaps: Bytes,
+    ambiguous: Ints,
+    shares: Float32Matrix,
+    chosen: Ints,
+    bounds: Ints,
+    places: Ints,
+    plausible: Bytes,
+) -> int:
     """Choose the pre-tokens near the ambiguous ones, in stretches that keep within a paragraph.
 
-    Returns how many stretches. `places` is where each ambiguous pre-token is among the chosen.
+    Returns how many stretches. `places` is where each ambiguous pre-token is among the chosen,
+    and there `plausible` has a bit for each of its plausible labels.
     """
     count, size, end = 0, 0, -1
     for number, centre in enumerate(ambiguous):
@@ -63,6 +79,8 @@ def _find_stretches(gaps: Bytes, ambiguous: Ints, chosen: Ints, bounds: Ints, pl
         while end <= centre or (end <= centre + AFTER and gaps[end - 1] != kinds.PARAGRAPH):
             chosen[size], size, end = end, size + 1, end + 1
         places[number] = size - (end - centre)
+        for label in range(kinds.LABELS):
+            plausible[places[number]] |= (shares[number, label] > PLAUSIBLE_SHARE) << label
     bounds[count] = size
     return count
 
