@@ -18,7 +18,7 @@ from tagger.model.states import CLEARS, tag_of
 from tagger.model.tables import Tables
 from tagger.model.vocabulary import NO_WORD_TAG, is_capitalised
 from tagger.runtime.arrays import Array, Chars, FlagMatrix, Flags, Ints
-from tagger.runtime.hashing import MISSING, NO_CHARACTER, find, mix
+from tagger.runtime.hashing import MISSING, NO_CHARACTER, find, home_of, mix
 from tagger.runtime.kernels import helper, prefetch, signed
 from tagger.text.characters import LOWER, UPPER
 from tagger.text.word_cache import (
@@ -61,6 +61,7 @@ class Columns(NamedTuple):
     cache: WordCache
     scratch: Scratch
     recased: Chars
+    uncached: Ints  # The words of a sentence that are not in the cache.
 
 
 def new_columns(tables: Tables, tokens: int) -> Columns:
@@ -69,7 +70,7 @@ def new_columns(tables: Tables, tokens: int) -> Columns:
     candidates = np.zeros(STORED_CANDIDATES + (tokens + 1) * widest, CANDIDATE)
     candidates[0] = len(tables.contexts.unigrams) - 1, CLEARS, NO_WORD_TAG, 1.0
     room = new_cache(), new_scratch(tables.words), np.empty(LONGEST_RECASED, np.uint32)
-    return Columns(np.zeros(tokens + 2, COLUMN), candidates, *room)
+    return Columns(np.zeros(tokens + 2, COLUMN), candidates, *room, np.empty(tokens, np.int64))
 
 
 def widest_column(most_tags: int) -> int:
@@ -92,7 +93,25 @@ def look_up(
         key = mix(word_type["key"], NO_CHARACTER | coarse_tag << 8 | case)
         positions[word + 1]["key"] = key if choice == FREE else mix(key, masks.keys[choice])
         prefetch_entry(cache, positions[word + 1]["key"])
+    count, vocabulary = 0, tables.words.vocabulary.words
     for word in range(length):
+        column = positions[word + 1]
+        entry = entry_for(cache, column["key"])
+        if entry["key"] == FREE_SLOT:
+            home = home_of(sentences.types[ids[word]]["key"], vocabulary.mask)
+            prefetch(vocabulary.slots, home)
+            column["first"], columns.uncached[count], count = home, word, count + 1
+        else:
+            _unpack(entry["value"], column, columns)
+    # These loops only ask for memory, so that the waits for several words overlap.
+    for word in columns.uncached[:count]:
+        likeliest = max(vocabulary.slots[positions[word + 1]["first"]], 0)
+        prefetch(vocabulary.keys, likeliest)
+        prefetch(tables.candidate_bounds, likeliest)
+    for word in columns.uncached[:count]:
+        likeliest = max(vocabulary.slots[positions[word + 1]["first"]], 0)
+        prefetch(tables.candidates, tables.candidate_bounds[likeliest])
+    for word in columns.uncached[:count]:
         column = positions[word + 1]
         entry = entry_for(cache, column["key"])
         value = entry["value"]
@@ -103,10 +122,17 @@ def look_up(
             allowed = allowed[: 0 if choice == FREE else len(allowed)]
             value = _store(tables, sentences, word_type, coarse_tag, allowed, case, columns)
             remember(cache, entry, column["key"], value)
-        column["first"], column["width"], column["guessed"] = value >> 32, value >> 1, value & 1
-        prefetch(columns.candidates, value >> 32)
+        _unpack(value, column, columns)
     for position in (0, length + 1):
         positions[position]["first"], positions[position]["width"] = 0, 1
+
+
+@helper
+def _unpack(value: int, column: Any, columns: Columns) -> None:
+    """From what `_store` returns."""
+    column["first"], column["width"], column["guessed"] = value >> 32, value >> 1, value & 1
+    prefetch(columns.candidates, value >> 32)
+    prefetch(columns.candidates, (value >> 32) + BLOCK - 1)
 
 
 @helper

@@ -32,7 +32,7 @@ from tagger.decode.pruning import (
     put_first,
 )
 from tagger.decode.viterbi import trace_back, viterbi
-from tagger.model.probabilities import bigram_table
+from tagger.model.probabilities import bigram_table, prefetch_candidate
 from tagger.model.stage import Stage
 from tagger.model.states import state_count, tag_of
 from tagger.model.tables import Tables
@@ -219,6 +219,9 @@ def decode(
         look_up(tables, sentences, masks, first, length, columns)
         if _total_width(columns, length) >= len(lattice.candidates):
             return NO_ROOM
+        for column in columns.positions[1 : length + 1]:
+            for likeliest in range(2):
+                prefetch_candidate(tables.contexts, columns.candidates[column["first"] + likeliest])
         states, beam, least = all_states[:length], tables.words.pruning.beam, ratio
         if length <= SHORT_SENTENCE:
             beam, least = beam * beam, ratio / 10 if wants_path else ratio
@@ -234,7 +237,7 @@ def decode(
                 put_first(lattice, states)
             kept = length if summing else leave_out_unambiguous(lattice, length, states)
             if not (
-                set_links(tables.contexts, bigrams, kept, lattice)
+                set_links(tables.contexts, bigrams, kept, lattice, summing > 0)
                 and viterbi(tables.contexts, kept, beam, lattice, summing > 0)
             ):
                 return NO_ROOM

@@ -16,7 +16,6 @@ from tagger.model.probabilities import (
     Links,
     emission,
     locate,
-    prefetch_candidate,
     prefetch_emission,
     prefetch_locate,
     prefetch_transition,
@@ -73,11 +72,14 @@ def links_after(lattice: Lattice, position: int, link: Any) -> range:
 
 
 @helper
-def set_links(contexts: Contexts, bigrams: Float32Matrix, length: int, lattice: Lattice) -> bool:
-    """False if the lattice is too small. Each loop asks for the memory that the next one reads."""
+def set_links(
+    contexts: Contexts, bigrams: Float32Matrix, length: int, lattice: Lattice, summing: bool
+) -> bool:
+    """False if the lattice is too small. Each loop asks for the memory that the next one reads.
+
+    Unless the paths are for `summing`, their weights may all be off by one factor.
+    """
     candidates, bounds, links = lattice.candidates, lattice.column_bounds, lattice.links
-    for start in bounds[: length + 1]:
-        prefetch_candidate(contexts, candidates[start])
     links[0]["earlier"], links[0]["later"], links[0]["onward"] = 0, 0, 1
     lattice.link_bounds[0], count = 0, 1
     for position in range(1, length + 2):
@@ -85,9 +87,11 @@ def set_links(contexts: Contexts, bigrams: Float32Matrix, length: int, lattice: 
         lattice.link_bounds[position], later = count, start
         if count + signed((start - earlier) * (end - start)) > len(links):
             return False
+        is_common = (end - earlier == 2) & (not summing)
         while earlier < start:  # One loop, not two: the processor mispredicts the end of each.
             link = links[np.uint32(count)]
             link["earlier"], link["later"], link["onward"] = earlier, later, end
+            link["is_common"] = is_common
             prefetch_locate(contexts, candidates[earlier], candidates[later])
             count, wraps = count + 1, later + 1 == end
             earlier, later = np.uint32(earlier + wraps), select(wraps, start, np.uint32(later + 1))

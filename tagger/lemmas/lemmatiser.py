@@ -24,9 +24,9 @@ from tagger.model.vocabulary import hash_folded
 from tagger.runtime.arrays import Array, Chars, Float32s, IntMatrix, Ints
 from tagger.runtime.hashing import MISSING, SEED, find, hash_span, mix
 from tagger.runtime.kernels import helper, kernel
-from tagger.text.characters import DIGIT, LETTER, NUL, kind_of, to_text
+from tagger.text.characters import DIGIT, LETTER, NUL, kind_of
 from tagger.text.normalising import APOSTROPHES, standard_characters
-from tagger.text.strings import SEPARATOR
+from tagger.text.strings import split_terminated
 from tagger.text.tokens import Column
 from tagger.text.word_cache import (
     FREE_SLOT,
@@ -78,16 +78,16 @@ class Lemmatiser:
             room = self._idle.pop()
         except IndexError:
             room = Workspace(new_cache(), new_choices(growth))
-        ids, pairs, size = np.empty(count, np.int64), np.empty(count, PAIR), NO_ROOM
+        ids, pairs, found = np.empty(count, np.int64), np.empty(count, PAIR), NO_ROOM
         capacity = len(sentences.chars) + growth
-        while size == NO_ROOM:
+        while found == NO_ROOM:
             output, capacity = np.empty(capacity, np.uint32), 2 * capacity
-            size = _lemmatise(
+            found = _lemmatise(
                 tables, weights, growth, room, sentences, tags, tag_keys, pairs, ids, output
             )
         self._idle.append(room)
-        lemmas = to_text(output[:size]).split(SEPARATOR)[:-1]
-        if count and sentences.types["standard_start"].item(0):
+        lemmas = split_terminated(output, found)
+        if not sentences.is_standard:
             forms = sentences.forms()
             for pair, word_type in enumerate(pairs["type"][: len(lemmas)].tolist()):
                 if not forms[word_type].isascii():
@@ -120,7 +120,7 @@ def _lemmatise(
 ) -> int:
     """Write each pair's lemma and a NUL to `output`, and each word's pair to `ids`.
 
-    Returns how much was written, or NO_ROOM. An edit lengthens a word by `growth` at the most.
+    Returns how many pairs there are, or NO_ROOM. An edit lengthens a word by `growth` at the most.
     """
     count, size = 0, 0
     for word_type in range(len(sentences.types)):
@@ -144,7 +144,7 @@ def _lemmatise(
         case, start, end = edit & 3, edit >> 2 & 2**30 - 1, edit >> 32
         size += make_edit(tables.affixes, form, case, start, end, output[size:]) + 1
         output[size - 1] = NUL
-    return size
+    return count
 
 
 @helper

@@ -15,8 +15,9 @@ import numpy as np
 
 from tagger.model.agreement import Agreement, agreement
 from tagger.model.states import tag_of
+from tagger.model.vocabulary import NO_WORD_TAG
 from tagger.runtime.arrays import Array, Float32Matrix, Float32s
-from tagger.runtime.kernels import helper, kernel, prefetch
+from tagger.runtime.kernels import helper, kernel, prefetch, select, signed
 from tagger.runtime.sparse import (
     Cells,
     Sparse,
@@ -34,6 +35,7 @@ LINK = np.dtype(
         ("earlier", "<u4"),  # Where the two are among the sentence's candidates.
         ("later", "<u4"),
         ("onward", "<u4"),  # Where those of the next token begin.
+        ("is_common", "<u4"),  # Every path takes it, and only their order is wanted.
         ("state", "<u4"),  # c
         ("word_tag", "<u4"),  # w c
         ("effect", "<u4"),  # Of `w c` on the bit of memory.
@@ -95,7 +97,9 @@ def locate(contexts: Contexts, bigrams: Float32Matrix, link: Any, earlier: Any, 
     link["state"], link["word_tag"], link["effect"] = c, later["word_tag"], later["effect"]
     link["tag_pair"] = cell_at(contexts.tag_pairs, tag_of(b), c)
     link["tag_and_word"] = cell_at(contexts.words_after_tag, later["word_tag"], tag_of(b))
-    link["word_and_state"] = cell_at(contexts.after_word, earlier["word_tag"], c)
+    # An emission that multiplies every path alike need not be read from the largest table.
+    word_tag = select(link["is_common"], NO_WORD_TAG, signed(earlier["word_tag"]))
+    link["word_and_state"] = cell_at(contexts.after_word, word_tag, c)
     link["bigram"] = bigrams[b, c] if len(bigrams) else bigram(contexts, b, c)
 
 
@@ -146,4 +150,5 @@ def prefetch_emission(contexts: Contexts, link: Any) -> None:
 
 @helper
 def prefetch_transition(contexts: Contexts, source: Any, following: Any) -> None:
+    prefetch_cell(contexts.trigrams, source["tag_pair"], following["state"])
     prefetch_cell(contexts.after_tag_and_word, source["tag_and_word"], following["state"])

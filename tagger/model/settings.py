@@ -30,7 +30,7 @@ class Settings:
     pruning: Pruning = Pruning()  # noqa: RUF009
     # The first-order pass keeps a word's tags whose posteriors are within this ratio of its best.
     # There is no such pass if this or the beam is 0.
-    coarse_ratio: float = 0.01
+    coarse_ratio: float = 0.02
 
     def __post_init__(self) -> None:
         *constants, (tag_ratio, most_tags, beam, seen_ratio), coarse_ratio = astuple(self)

@@ -8,10 +8,12 @@ import numpy as np
 
 from tagger.runtime.arrays import Chars, Flags, Ints, frozen, offsets
 from tagger.runtime.hashing import SEED, distinct, hash_span
-from tagger.runtime.kernels import kernel
+from tagger.runtime.kernels import CFunction, kernel
 from tagger.text.characters import code_points, to_text
 
 SEPARATOR = "\0"  # Text files never hold it.
+_new_string = CFunction("PyUnicode_FromKindAndData", 3)
+_give_to_list = CFunction("PyList_SetItem", 3)
 _ROW_MULTIPLIER = 0x5851F42D4C957F2D
 
 
@@ -89,6 +91,28 @@ class Strings:
     def contiguous(self) -> tuple[Chars, Ints, Ints]:
         """The three arrays, as kernels take them."""
         return frozen(self.chars), frozen(self.starts, np.int64), frozen(self.ends, np.int64)
+
+
+def split_terminated(chars: Chars, count: int) -> list[str]:
+    """The first `count` strings of `chars`, which has NUL after each."""
+    strings = [""] * count
+    _fill_with_strings(strings, count, chars)
+    return strings
+
+
+@kernel
+def _fill_with_strings(strings: object, count: int, chars: Chars) -> None:
+    """If memory runs out, Python's error is raised on return."""
+    start = 0
+    for place in range(count):
+        end = start
+        while chars[np.uint64(end)]:
+            end += 1
+        string = _new_string(chars.itemsize, chars[start:].ctypes.data, end - start)
+        if not string:
+            return
+        _give_to_list(strings, place, string)
+        start = end + 1
 
 
 def distinct_rows(columns: Sequence[Strings], numbers: Ints | None = None) -> tuple[Ints, Ints]:

@@ -12,7 +12,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from tagger.runtime.arrays import Array, Bytes, Chars, Int32s, Ints, frozen, offsets
+from tagger.runtime.arrays import Array, Bytes, Chars, Ints, frozen, offsets
 from tagger.runtime.hashing import NO_CHARACTER, SEED, home_of, mix
 from tagger.runtime.kernels import helper, kernel, signed
 from tagger.text.characters import DIGIT, NUL, code_points, kind_of, to_text
@@ -24,7 +24,7 @@ from tagger.text.normalising import (
     normalise,
     standard_characters,
 )
-from tagger.text.strings import SEPARATOR, Strings
+from tagger.text.strings import SEPARATOR, Strings, split_terminated
 
 WORD_TYPE = np.dtype(
     [
@@ -48,10 +48,11 @@ class Sentences(NamedTuple):
     bounds: Ints
     types: WordTypes
     chars: Chars  # It begins with the forms, each followed by NUL.
+    is_standard: bool  # Every form is in standard characters.
 
     def forms(self) -> list[str]:
         """[type]"""
-        return _joined_forms(self.types, self.chars).split(SEPARATOR)[:-1]
+        return split_terminated(self.chars, len(self.types))
 
     def strings(self, version: str) -> Strings:
         """[type] Its "form", "standard" or "spelling"."""
@@ -87,24 +88,30 @@ def intern_joined(text: str, bounds: Ints) -> Sentences:
     return intern_spans(code_points(text), _NO_SPANS, _NO_SPANS, bounds, NO_FLAGS, len(text))
 
 
+def intern_terminated(text: Chars, bounds: Ints, size: int) -> Sentences:
+    """As `intern_joined`, for `text[:size]`."""
+    return intern_spans(text, _NO_SPANS, _NO_SPANS, bounds, NO_FLAGS, size)
+
+
 def intern_spans(
     text: Chars, starts: Ints, ends: Ints, bounds: Ints, flags: Bytes, size: int
 ) -> Sentences:
     """`size` is at least the words' total length, plus one for each."""
     count = bounds.item(-1)
     ids, types = np.empty(count, np.int64), np.empty(count, WORD_TYPE)
-    chars, slots = np.empty(2 * size, np.uint32), np.zeros(1 << (count * 5 // 4).bit_length(), "i4")
-    found = _intern(text, starts, ends, flags, bounds, ids, types, chars, slots)
-    types = types[: abs(found)]
-    if found < 0:
-        forms = _joined_forms(types, chars)
-        standard = standard_characters(forms)
-        first = 0 if standard == forms else len(forms)
-        if first:
-            room = np.empty(len(standard), np.uint32)
-            chars = np.concatenate([chars[:first], code_points(standard), room])
-        _normalise_standard(types, chars, first, first + len(standard))
-    return Sentences(ids, bounds, types, chars)
+    chars = np.empty(2 * size + 3 * count + 1, np.uint32)
+    found = _intern(text, starts, ends, flags, bounds, ids, types, chars)
+    if found >= 0:
+        return Sentences(ids, bounds, types[:found], chars, True)
+    types = types[:-found]
+    forms = to_text(chars[: types["form_end"].item(-1) + 1])
+    standard = standard_characters(forms)
+    first = 0 if standard == forms else len(forms)
+    if first:
+        room = np.empty(len(standard), np.uint32)
+        chars = np.concatenate([chars[:first], code_points(standard), room])
+    _normalise_standard(types, chars, first, first + len(standard))
+    return Sentences(ids, bounds, types, chars, not first)
 
 
 def spellings(tokens: Sequence[str], bounds: Ints | None = None) -> list[str]:
@@ -132,10 +139,6 @@ def one_sentence(length: int) -> Ints:
     return frozen([0, length], np.int64)
 
 
-def _joined_forms(types: WordTypes, chars: Chars) -> str:
-    return to_text(chars[: types["form_end"].item(-1) + 1]) if len(types) else ""
-
-
 @kernel
 def _intern(
     text: Chars,
@@ -146,13 +149,18 @@ def _intern(
     ids: Ints,
     types: WordTypes,
     chars: Chars,
-    slots: Int32s,
 ) -> int:
     """Fill in `ids`, `types` and `chars`. With no `starts`, a NUL follows each word of `text`.
 
     Returns the number of types. That is negated if any is not ASCII: their spellings must then
     wait for `standard_characters`.
     """
+    size = 1
+    while size <= len(ids) * 5 // 4:
+        size *= 2
+    # The end of `chars` is lent to the hash table, which has fewer than three slots for each word.
+    slots = chars[len(chars) - size :]
+    slots[:] = 0
     count, size, widest, start, end = 0, 0, 0, 0, -1
     for sentence in range(len(bounds) - 1):
         first, last, is_quoting = bounds[sentence], bounds[sentence + 1] - 1, False
@@ -177,7 +185,7 @@ def _intern(
                 new["key"], new["use"], new["form_start"] = key, use, size
                 size += end - start + 1
                 new["form_end"], chars[size - 1] = size - 1, NUL
-            ids[word] = slots[slot] - 1
+            ids[word] = signed(slots[slot]) - 1
     if widest > _LAST_ASCII:
         return -count
     _normalise_types(types[:count], chars, 0, size)
@@ -185,7 +193,7 @@ def _intern(
 
 
 @helper
-def _slot_of(key: int, types: WordTypes, slots: Int32s) -> int:
+def _slot_of(key: int, types: WordTypes, slots: Chars) -> int:
     """By linear probing. A slot holds one more than a type's id, or 0 if it is free."""
     slot = home_of(key, len(slots) - 1)
     while slots[np.uint64(slot)] and types[np.uint32(slots[np.uint64(slot)] - 1)]["key"] != key:

@@ -1,7 +1,6 @@
 """From pre-tokens and the labels of their boundaries, to the table of tokens."""
 
 from itertools import batched
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from tagger.text.strings import SEPARATOR, Strings
 from tagger.text.tokens import JOINED, OPENS_PARAGRAPH, SPACED, Tokens
 from tagger.text.word_types import intern_spans
 from tagger.tokenise import kinds
+from tagger.tokenise.first_pass import Rows, Workspace
 from tagger.tokenise.kinds import ends_sentence
 from tagger.tokenise.multiword import Expander
 from tagger.tokenise.pretokens import Pretokens, gap_at
@@ -23,42 +23,33 @@ _BETWEEN_WORDS = "\x01"  # No token holds a control character.
 _NEXT_WORD = ord(_BETWEEN_WORDS)
 
 
-class _Rows(NamedTuple):
-    """Room for the table's columns."""
+def assemble(
+    pretokens: Pretokens, size: int, expander: Expander, by_line: bool, room: Workspace
+) -> Tokens:
+    """The table for `size` pre-tokens, whose labels are in `room`.
 
-    starts: Ints
-    ends: Ints
-    flags: Bytes
-    bounds: Ints
-
-
-def assemble(pretokens: Pretokens, labels: Bytes, expander: Expander, by_line: bool) -> Tokens:
-    """With `by_line`, sentences end where paragraphs do, and nowhere else."""
-    chars, room = pretokens.chars, len(labels) + 1
-    rows, pending = _new_rows(room, np.empty(room, np.int64)), np.empty(3 * room, np.int64)
-    bounds = rows.bounds[: _join_pretokens(pretokens, labels, by_line, rows, pending) + 1]
-    word_starts, word_ends, size = rows.starts, rows.ends, len(chars)
-    if pending.item(0):
-        pending = pending[1 : 1 + pending.item(0)]
-        expansions = _expansions(to_text(chars), pending.tolist(), expander)
-        room += expansions.count(_BETWEEN_WORDS)
-        tokens, rows = rows, _new_rows(room, bounds)
-        word_starts, word_ends = np.empty(room, np.int64), np.empty(room, np.int64)
+    With `by_line`, sentences end where paragraphs do, and nowhere else.
+    """
+    tokens, pending, chars = room.tokens, room.pending, pretokens.chars
+    sentences = _join_pretokens(pretokens, size, room.predictions.labels, by_line, tokens, pending)
+    count, form_starts, form_ends = tokens.bounds.item(sentences), room.starts, room.ends
+    if items := pending.item(0):
+        expansions = _expansions(to_text(chars), pending[1 : 1 + items].tolist(), expander)
+        count += expansions.count(_BETWEEN_WORDS)
         chars = np.concatenate([chars, code_points(expansions)])
-        _expand(tokens, pending, chars, size, rows, word_starts, word_ends)
-    count = bounds.item(-1)
-    sentences = intern_spans(chars, word_starts, word_ends, bounds, rows.flags, len(chars) + count)
-    spans = Strings(pretokens.chars, rows.starts[:count], rows.ends[:count])
-    return Tokens(sentences, spans, rows.flags[:count])
-
-
-def _new_rows(size: int, bounds: Ints) -> _Rows:
-    return _Rows(np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, "u1"), bounds)
+        if count > len(form_starts):
+            form_starts, form_ends = np.empty((2, count), np.int64)
+    starts, ends = np.empty(count, np.int64), np.empty(count, np.int64)
+    flags, bounds = np.empty(count, np.uint8), np.empty(sentences + 1, np.int64)
+    words = Rows(starts, ends, flags, bounds)
+    _expand(tokens, pending, chars, len(pretokens.chars), words, form_starts, form_ends)
+    interned = intern_spans(chars, form_starts, form_ends, bounds, flags, len(chars) + count)
+    return Tokens(interned, Strings(pretokens.chars, starts, ends), flags)
 
 
 @kernel
 def _join_pretokens(
-    pretokens: Pretokens, labels: Bytes, by_line: bool, rows: _Rows, pending: Ints
+    pretokens: Pretokens, size: int, labels: Bytes, by_line: bool, rows: Rows, pending: Ints
 ) -> int:
     """Fill in a row for each token, and return the number of sentences.
 
@@ -67,7 +58,7 @@ def _join_pretokens(
     """
     tokens, sentences, first, flags, is_ragged = 0, 0, 0, OPENS_PARAGRAPH, False
     rows.bounds[0], pending[0] = 0, 0
-    for last in range(len(labels)):
+    for last in range(size):
         label, gap = labels[last], pretokens.gaps[last]
         if pretokens.kinds[last] >= kinds.OPENER:
             flags |= _use_of_mark(pretokens, last, label)
@@ -130,21 +121,23 @@ def _expansions(text: str, pending: list[int], expander: Expander) -> str:
 
 @kernel
 def _expand(
-    tokens: _Rows,
+    tokens: Rows,
     pending: Ints,
     chars: Chars,
     start: int,
-    words: _Rows,
+    words: Rows,
     form_starts: Ints,
     form_ends: Ints,
 ) -> None:
-    """Fill in a row for each word, and where in `chars` its form is. `words.bounds` are changed
-    from the tokens' to the words'. The `_expansions` are at `chars[start:]`."""
-    word, token, taken = 0, 0, 0
+    """Fill in a row for each word, and where in `chars` its form is.
+
+    The `_expansions` of the pending tokens are at `chars[start:]`.
+    """
+    word, token, taken, words.bounds[0] = 0, 0, 1, 0
     for sentence in range(1, len(words.bounds)):
-        while token < words.bounds[sentence]:
+        while token < tokens.bounds[sentence]:
             left, right, flags = tokens.starts[token], tokens.ends[token], tokens.flags[token]
-            if taken < len(pending) and pending[taken] >> 1 == token:
+            if taken < pending[0] and pending[taken] >> 1 == token:
                 are_pieces, is_more, taken = _spells(chars, start, left, right), True, taken + 3
                 while is_more:
                     end = start

@@ -1,61 +1,87 @@
 """The first pass over a text: pre-tokens, rules and the boundary classifier, in one kernel."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from tagger.runtime.arrays import ByteMatrix, Bytes, Chars, Float32Matrix, IntMatrix, Ints
+from tagger.runtime.arrays import Bytes, Chars, Ints
 from tagger.runtime.kernels import helper, kernel
 from tagger.tokenise import kinds
 from tagger.tokenise.boundary_classifier import Predictions, classify, splits_clitics
-from tagger.tokenise.constraints import NO_WORDS, WholeWords, constrain
+from tagger.tokenise.constraints import WholeWords, constrain
 from tagger.tokenise.lines import drop_breaks, mark_dropped, mark_layout
-from tagger.tokenise.model import Tables, TokeniserModel
+from tagger.tokenise.model import Tables
 from tagger.tokenise.pretokens import Pretokens, char_at, scan
 from tagger.tokenise.punctuation import assign_roles
 
-# A kernel cannot allocate, so it is given these rows, each as long as the text.
-_STARTS, _ENDS, _KEYS, _AMBIGUOUS = range(4)
-_KINDS, _GAPS, _LABELS, _ALLOWED, _DROPPED = range(5)
 # What is dropped from a text, in this order.
 _ESCAPES, _BREAKS = 1, 2
 LONGEST_ESCAPE = 64  # Characters of parameters.
 _ESCAPE, _BRACKET, _PARENTHESIS, _B, _ZERO, _AT, _TILDE = map(ord, "\x1b[(B0@~")
 
 
+class Rows(NamedTuple):
+    """The columns of a table of tokens, or of words, while it is being filled in."""
+
+    starts: Ints
+    ends: Ints
+    flags: Bytes
+    bounds: Ints
+
+
+class Workspace(NamedTuple):
+    """Room for tokenising a text of fewer characters than its arrays have items.
+
+    It is for one thread at a time, and is kept, since making it takes longer than a sentence does.
+    """
+
+    starts: Ints  # These five are as in `Pretokens`.
+    ends: Ints
+    keys: Ints
+    kinds: Bytes
+    gaps: Bytes
+    allowed: Bytes  # [pre-token] A bit for each label that the rules allow.
+    dropped: Bytes  # [character]
+    predictions: Predictions
+    tokens: Rows  # These two are for `assemble`.
+    pending: Ints
+
+
+class FirstPass(NamedTuple):
+    """Its arrays are the workspace's, and so run on past what is counted here."""
+
+    pretokens: Pretokens
+    size: int  # How many pre-tokens there are,
+    ambiguous: int  # and how many ambiguous boundaries.
+    # If colour codes or the breaks in words were dropped, `pretokens.chars` is what is left, and
+    # this is where each of those characters was.
+    places: Ints | None
+
+
+def new_workspace(characters: int) -> Workspace:
+    size = characters + 1
+    starts, ends, keys, ambiguous, token_starts, token_ends, bounds = np.empty((7, size), np.int64)
+    pretoken_kinds, gaps, allowed, dropped, labels, flags = np.empty((6, size), np.uint8)
+    predictions = Predictions(labels, ambiguous, np.empty((size, kinds.LABELS), np.float32))
+    for_assembling = Rows(token_starts, token_ends, flags, bounds), np.empty(3 * size, np.int64)
+    return Workspace(
+        starts, ends, keys, pretoken_kinds, gaps, allowed, dropped, predictions, *for_assembling
+    )
+
+
 def first_pass(
-    chars: Chars, model: TokeniserModel, by_line: bool, whole_words: WholeWords = NO_WORDS
-) -> tuple[Pretokens, Predictions, Ints | None]:
-    """The pre-tokens of a text, and the classifier's predictions for the boundaries after them.
+    chars: Chars, tables: Tables, by_line: bool, whole_words: WholeWords, room: Workspace
+) -> FirstPass:
+    """Find the pre-tokens of a text, and leave the classifier's predictions in `room`.
 
     With `by_line`, each line is a paragraph. None of `whole_words` is split.
-
-    If colour codes or the breaks in words were dropped, `Pretokens.chars` is what is left, and the
-    last result [character] is where each of those was in `chars`. Otherwise it is None.
     """
-    size, places, dropped = len(chars) + 1, None, 0
-    ints, codes = np.empty((4, size), np.int64), np.empty((5, size), np.uint8)
-    shares = np.empty((size, kinds.LABELS), np.float32)
-    while True:
-        result = _first_pass(
-            chars, model.tables, whole_words, by_line, dropped, ints, codes, shares
-        )
-        if result >= 0:
-            break
-        kept, dropped = np.flatnonzero(codes[_DROPPED, : len(chars)] == 0), -result
+    places, dropped = None, 0
+    while (result := _first_pass(chars, tables, whole_words, by_line, dropped, room)) < 0:
+        kept, dropped = np.flatnonzero(room.dropped[: len(chars)] == 0), -result
         chars, places = chars[kept], kept if places is None else places[kept]
-    ambiguous, count = divmod(result, size)
-    rows = slice(count)
-    pretokens = Pretokens(
-        chars,
-        ints[_STARTS, rows],
-        ints[_ENDS, rows],
-        ints[_KEYS, rows],
-        codes[_KINDS, rows],
-        codes[_GAPS, rows],
-    )
-    predictions = Predictions(
-        codes[_LABELS, rows], ints[_AMBIGUOUS, :ambiguous], shares[:ambiguous]
-    )
-    return pretokens, predictions, places
+    pretokens = Pretokens(chars, room.starts, room.ends, room.keys, room.kinds, room.gaps)
+    return FirstPass(pretokens, result % len(room.keys), result // len(room.keys), places)
 
 
 @kernel
@@ -65,35 +91,33 @@ def _first_pass(
     whole_words: WholeWords,
     by_line: bool,
     dropped: int,
-    ints: IntMatrix,
-    codes: ByteMatrix,
-    shares: Float32Matrix,
+    room: Workspace,
 ) -> int:
-    """Returns the count of ambiguous boundaries times the rows' length, plus that of pre-tokens.
+    """Returns the count of ambiguous boundaries times the room's size, plus that of pre-tokens.
 
     If there is something to drop that comes later than `dropped`, it marks the characters instead,
     and returns minus what they are.
     """
     statistics, classifier, listed, contractions = tables
-    if dropped < _ESCAPES and _drop_escapes(chars, codes[_DROPPED]):
+    marks = room.dropped[: len(chars) + 1]
+    if dropped < _ESCAPES and _drop_escapes(chars, marks):
         return -_ESCAPES
-    starts, ends, keys = ints[_STARTS], ints[_ENDS], ints[_KEYS]
-    count = scan(Pretokens(chars, starts, ends, keys, codes[_KINDS], codes[_GAPS]))
-    gaps, allowed = codes[_GAPS][:count], codes[_ALLOWED][:count]
+    count = scan(Pretokens(chars, room.starts, room.ends, room.keys, room.kinds, room.gaps))
+    gaps, allowed = room.gaps[:count], room.allowed[:count]
     pretokens = Pretokens(
-        chars, starts[:count], ends[:count], keys[:count], codes[_KINDS][:count], gaps
+        chars, room.starts[:count], room.ends[:count], room.keys[:count], room.kinds[:count], gaps
     )
     if by_line:
         for place in range(count):
             gaps[place] += gaps[place] == kinds.LINE
-    elif dropped < _BREAKS and drop_breaks(pretokens, statistics, codes[_DROPPED]):
+    elif dropped < _BREAKS and drop_breaks(pretokens, statistics, marks):
         return -_BREAKS
     mark_layout(pretokens, statistics)
     assign_roles(pretokens, listed)
     has_clitics = splits_clitics(classifier)
     constrain(pretokens, statistics, listed, has_clitics, contractions, whole_words, allowed)
-    predictions = Predictions(codes[_LABELS], ints[_AMBIGUOUS], shares)
-    return classify(pretokens, classifier, statistics, allowed, predictions) * len(shares) + count
+    ambiguous = classify(pretokens, classifier, statistics, allowed, room.predictions)
+    return ambiguous * len(room.keys) + count
 
 
 @helper

@@ -361,6 +361,12 @@ def spell(pretokens: Pretokens, chosen: Ints) -> str:
 
 @kernel
 def _spell(pretokens: Pretokens, chosen: Ints, output: Chars) -> int:
+    return spell_into(pretokens, chosen, output)
+
+
+@helper
+def spell_into(pretokens: Pretokens, chosen: Ints, output: Chars) -> int:
+    """As `spell`. Returns how much of `output` it has filled."""
     size = 0
     for place in chosen:
         kind, start = int(pretokens.kinds[place]), pretokens.starts[place]

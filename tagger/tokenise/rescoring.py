@@ -1,18 +1,20 @@
 """Rescoring the ambiguous boundaries, by decoding the pre-tokens round them with the HMM."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from tagger.decode.decoder import Decoder, masked
 from tagger.decode.forward_backward import Posteriors
 from tagger.decode.pruning import Protected
 from tagger.model.stage import Stage
-from tagger.runtime.arrays import Bytes, Float32Matrix, FloatMatrix, Ints
+from tagger.runtime.arrays import Bytes, Chars, Float32Matrix, FloatMatrix, Ints
 from tagger.runtime.kernels import kernel
-from tagger.text.word_types import intern_joined
+from tagger.text.word_types import intern_terminated
 from tagger.tokenise import kinds
 from tagger.tokenise.boundary_classifier import Predictions
 from tagger.tokenise.kinds import SPACINGS, labels_of
-from tagger.tokenise.pretokens import Pretokens, spell
+from tagger.tokenise.pretokens import Pretokens, spell_into
 
 BEFORE, AFTER = 1, 2  # Pre-tokens decoded round an ambiguous one. More gain nothing.
 # These bound the memory. A long stretch ends at the next boundary that is sure.
@@ -23,6 +25,20 @@ PLAUSIBLE_SHARE = 0.05
 PRUNED_SHARE = 0.001  # For a label that decoding left out.
 
 
+class _Stretches(NamedTuple):
+    """What the HMM decodes: runs of pre-tokens, as its sentences. The arrays have room to spare."""
+
+    chosen: Ints  # [word] Its pre-token.
+    bounds: Ints
+    coarse_tags: Ints  # [word] Whether a space follows it.
+    plausible: Bytes  # [word] A bit for each plausible label, if it is ambiguous.
+    text: Chars  # The words, with NUL after each.
+    sizes: Ints
+
+
+_STRETCHES, _CHARACTERS = range(2)  # Of the `sizes`.
+
+
 class Rescorer:
     def __init__(self, stage: Stage) -> None:
         self._decoder, self._labels = Decoder(stage), labels_of(stage.tags)
@@ -30,42 +46,52 @@ class Rescorer:
         touching, spaced = (stage.coarse_tags.get((name,), 0) for name in SPACINGS)
         self._coarse_tags = np.array([touching, spaced, spaced, spaced])
 
-    def settle(self, pretokens: Pretokens, predictions: Predictions) -> None:
-        """Change the labels of the ambiguous boundaries, in place."""
-        for start in range(0, len(predictions.ambiguous), AMBIGUOUS_AT_ONCE):
-            part = slice(start, start + AMBIGUOUS_AT_ONCE)
+    def rescore(self, pretokens: Pretokens, predictions: Predictions, count: int) -> None:
+        """Change the labels of the `count` ambiguous boundaries, in place."""
+        for start in range(0, count, AMBIGUOUS_AT_ONCE):
+            part = slice(start, min(start + AMBIGUOUS_AT_ONCE, count))
             ambiguous, shares = predictions.ambiguous[part], predictions.shares[part]
-            size = len(ambiguous) * (BEFORE + 1 + AFTER)
-            chosen, bounds, places = (np.empty(size, np.int64) for _ in range(3))
-            plausible = np.zeros(size, np.uint8)
-            count = _find_stretches(
-                pretokens.gaps, ambiguous, shares, chosen, bounds, places, plausible
-            )
-            bounds, chosen = bounds[: count + 1], chosen[: bounds.item(count)]
-            stretches = intern_joined(spell(pretokens, chosen), bounds)
-            masks = masked(self._coarse_tags.take(pretokens.gaps.take(chosen)))
-            posteriors = self._decoder.posteriors(
-                stretches, masks, Protected(self._labels, plausible)
-            )
-            totals, labels = np.zeros((len(chosen), kinds.LABELS)), predictions.labels
+            stretches, places = self._stretches(pretokens, ambiguous, shares)
+            protected = Protected(self._labels, stretches.plausible)
+            bounds = stretches.bounds[: stretches.sizes.item(_STRETCHES) + 1]
+            words = intern_terminated(stretches.text, bounds, stretches.sizes.item(_CHARACTERS))
+            posteriors = self._decoder.posteriors(words, masked(stretches.coarse_tags), protected)
+            totals, labels = np.zeros((len(words.ids), kinds.LABELS)), predictions.labels
             _choose_labels(posteriors, self._labels, totals, places, shares, ambiguous, labels)
+
+    def _stretches(
+        self, pretokens: Pretokens, ambiguous: Ints, shares: Float32Matrix
+    ) -> tuple[_Stretches, Ints]:
+        size = len(ambiguous) * (BEFORE + 1 + AFTER)
+        # A pre-token is chosen at most once for each of the boundaries that it is near.
+        characters = (BEFORE + 1 + AFTER) * len(pretokens.chars) + 2 * size
+        stretches = _Stretches(
+            np.empty(size, np.int64),
+            np.empty(size, np.int64),
+            np.empty(size, np.int64),
+            np.zeros(size, np.uint8),
+            np.empty(characters, np.uint32),
+            np.empty(2, np.int64),
+        )
+        places = np.empty(len(ambiguous), np.int64)
+        _find_stretches(pretokens, ambiguous, shares, self._coarse_tags, stretches, places)
+        return stretches, places
 
 
 @kernel
 def _find_stretches(
-    gaps: Bytes,
+    pretokens: Pretokens,
     ambiguous: Ints,
     shares: Float32Matrix,
-    chosen: Ints,
-    bounds: Ints,
+    gap_tags: Ints,
+    stretches: _Stretches,
     places: Ints,
-    plausible: Bytes,
-) -> int:
+) -> None:
     """Choose the pre-tokens near the ambiguous ones, in stretches that keep within a paragraph.
 
-    Returns how many stretches. `places` is where each ambiguous pre-token is among the chosen,
-    and there `plausible` has a bit for each of its plausible labels.
+    `places` is where each ambiguous pre-token is among the chosen.
     """
+    (chosen, bounds, coarse_tags, plausible, text, sizes), gaps = stretches, pretokens.gaps
     count, size, end = 0, 0, -1
     for number, centre in enumerate(ambiguous):
         start = centre
@@ -81,8 +107,10 @@ def _find_stretches(
         places[number] = size - (end - centre)
         for label in range(kinds.LABELS):
             plausible[places[number]] |= (shares[number, label] > PLAUSIBLE_SHARE) << label
-    bounds[count] = size
-    return count
+    for word in range(size):
+        coarse_tags[word] = gap_tags[gaps[chosen[word]]]
+    bounds[count], sizes[_STRETCHES] = size, count
+    sizes[_CHARACTERS] = spell_into(pretokens, chosen[:size], text)
 
 
 @kernel

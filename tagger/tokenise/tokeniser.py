@@ -11,9 +11,11 @@ from tagger.text.strings import Strings
 from tagger.text.tokens import Tokens
 from tagger.tokenise.assembling import assemble
 from tagger.tokenise.constraints import NO_WORDS, WholeWords, whole_words
-from tagger.tokenise.first_pass import first_pass
+from tagger.tokenise.first_pass import Workspace, first_pass, new_workspace
 from tagger.tokenise.model import TokeniserModel, no_model
 from tagger.tokenise.rescoring import Rescorer
+
+LARGEST_KEPT_ROOM = 2**20  # Characters.
 
 
 class Tokeniser:
@@ -24,6 +26,7 @@ class Tokeniser:
     ) -> None:
         """`learn` is not called until it is needed, since many models never tokenise any text."""
         self._learn, self._whole = learn, whole
+        self._idle: list[Workspace] = []
 
     @cached_property
     def model(self) -> TokeniserModel:
@@ -40,10 +43,15 @@ class Tokeniser:
     def tokenise(self, text: str | Chars, *, by_line: bool = False) -> Tokens:
         """With `by_line`, sentences end at line ends and nowhere else."""
         chars = code_points(text) if isinstance(text, str) else text
-        pretokens, predictions, places = first_pass(chars, self.model, by_line, self._whole)
-        if self._rescorer and len(predictions.ambiguous):
-            self._rescorer.settle(pretokens, predictions)
-        tokens = assemble(pretokens, predictions.labels, self.model.expander, by_line)
+        model, room = self.model, self._workspace(len(chars))
+        pretokens, size, ambiguous, places = first_pass(
+            chars, model.tables, by_line, self._whole, room
+        )
+        if ambiguous and self._rescorer:
+            self._rescorer.rescore(pretokens, room.predictions, ambiguous)
+        tokens = assemble(pretokens, size, model.expander, by_line, room)
+        if len(room.keys) <= LARGEST_KEPT_ROOM:
+            self._idle.append(room)
         if places is not None:
             spans = tokens.spans
             tokens.spans = Strings(chars, places[spans.starts], places[spans.ends - 1] + 1)
@@ -52,3 +60,10 @@ class Tokeniser:
             if len(overlong):
                 raise OverlongChunkError(int(overlong[0]))
         return tokens
+
+    def _workspace(self, characters: int) -> Workspace:
+        try:
+            room = self._idle.pop()
+        except IndexError:
+            return new_workspace(characters)
+        return room if characters < len(room.keys) else new_workspace(characters * 5 // 4)

@@ -14,7 +14,8 @@ from tagger.text.characters import code_points, to_text
 from tagger.tokenise import kinds
 from tagger.tokenise.assembling import LONGEST_SENTENCE
 from tagger.tokenise.boundary_classifier import classifier_of
-from tagger.tokenise.first_pass import first_pass
+from tagger.tokenise.constraints import NO_WORDS
+from tagger.tokenise.first_pass import first_pass, new_workspace
 from tagger.tokenise.kinds import ends_sentence
 from tagger.tokenise.model import no_model
 from tagger.tokenise.tokeniser import OverlongChunkError, Tokeniser
@@ -143,7 +144,9 @@ def test_a_label_that_a_rule_excludes_has_no_probability(tokeniser, text):
         tokeniser.model,
         classifier=classifier_of(uniform, features.keys[:0], factors[:0], thresholds),
     )
-    pretokens, (_, ambiguous, shares), _ = first_pass(code_points(text), model, False)
+    room = new_workspace(len(text))
+    pretokens, _, count, _ = first_pass(code_points(text), model.tables, False, NO_WORDS, room)
+    ambiguous, shares = room.predictions.ambiguous[:count], room.predictions.shares[:count]
     kind, following = pretokens.kinds[ambiguous], pretokens.kinds[ambiguous + 1]
     is_bound = np.isin(kind, [kinds.LABEL, kinds.SPACED_DOT, kinds.ABBREVIATION_STOP])
     goes_on, ends_words = is_bound | (following == kinds.TRAILER), kind == kinds.CLITIC
@@ -155,7 +158,8 @@ def test_a_label_that_a_rule_excludes_has_no_probability(tokeniser, text):
 
 @given(st.lists(st.sampled_from([*"\x1b\x1b[[(B0;m~ a", "\x1b[", "0" * 63])).map("".join))
 def test_escape_sequences_are_dropped(text):
-    pretokens, _, _ = first_pass(code_points(text), NO_MODEL, False)
+    room = new_workspace(len(text))
+    pretokens, *_ = first_pass(code_points(text), NO_MODEL.tables, False, NO_WORDS, room)
     assert to_text(pretokens.chars) == re.sub(r"\x1b(?:\[[0-?]{0,64}[@-~]|\(B)", "", text)
 
 
