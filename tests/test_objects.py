@@ -40,7 +40,7 @@ def test_no_reference_is_lost_or_kept():
 @given(st.lists(st.tuples(st.sampled_from(["a", "a b", "a\0b", Word("a")]), st.integers(0, 1))))
 def test_only_equal_plain_words_share_a_pair(expected):
     words, tags = [word for word, _ in expected], np.array([tag for _, tag in expected], np.int64)
-    (paired,) = as_pairs([words], intern_sentences([words]), NAMES, tags)
+    paired, _ = as_pairs([words, []], intern_sentences([words, []]), NAMES, tags)
     assert paired == [(word, NAMES[tag]) for word, tag in expected]
     assert [type(word) for word, _ in paired] == [*map(type, words)]
 

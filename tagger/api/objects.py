@@ -54,7 +54,8 @@ class _Field(NamedTuple):
     ids: Ints
 
 
-_NO_FIELD, _TRUTHS = Column([None], np.zeros(0, np.int64)), [False, True]  # type: ignore[list-item]
+_NO_INTS = np.zeros(0, np.int64)
+_NO_FIELD, _TRUTHS = Column([None], _NO_INTS), [False, True]  # type: ignore[list-item]
 
 
 def as_tokens(table: Tokens, words: Column, starts: Ints, ends: Ints) -> list[list[Token]]:
@@ -111,7 +112,7 @@ def as_pairs(
 ) -> list[list[tuple[str, str]]]:
     """Each of the `words`, which were interned as `sentences`, with the name of its tag."""
     results: list[Any] = [None] * len(words)
-    last_pairs = np.zeros(len(sentences.types), np.int64)
+    last_pairs = np.zeros(len(sentences.types), np.int64) if len(words) > 1 else _NO_INTS
     _fill_with_pairs(results, words, sentences.bounds, sentences.ids, names, tags, str, last_pairs)
     return results
 
@@ -128,6 +129,7 @@ def _fill_with_pairs(
     last_pairs: Ints,
 ) -> None:
     """A word shares the last pair that was made for its type, if that is just what it needs.
+    With no `last_pairs`, none does.
 
     If memory runs out or a sentence has shrunk, Python's error is raised on return.
     """
@@ -142,8 +144,9 @@ def _fill_with_pairs(
             word, name = _item(words, place), _item(names, tags[first + place])
             if not (word and name):
                 return
-            is_plain, pair = _type_of(word) == plain_string, last_pairs[ids[first + place]]
-            is_alike = is_plain and pair != 0 and _item_of_tuple(pair, 1) == name
+            may_share = len(last_pairs) > 0 and _type_of(word) == plain_string
+            pair = last_pairs[ids[first + place]] if may_share else 0
+            is_alike = pair != 0 and _item_of_tuple(pair, 1) == name
             if is_alike and _are_equal(_item_of_tuple(pair, 0), word) & 1:
                 _hold(pair)
             else:
@@ -153,7 +156,8 @@ def _fill_with_pairs(
                 _put(pair, 0, word)
                 _put(pair, 1, name)
                 _untrack(pair)
-                last_pairs[ids[first + place]] = pair if is_plain else 0
+                if may_share:
+                    last_pairs[ids[first + place]] = pair
             _give_to_list(pairs, place, pair)
 
 

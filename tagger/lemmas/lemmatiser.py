@@ -44,6 +44,7 @@ WORD_BONUS = 1_000.0  # Far more than any two scores differ by.
 NO_ROOM = -1
 # Each distinct word type with a tag. Those of one type are a linked list.
 PAIR = np.dtype([("type", "<i4"), ("tag", "<i4"), ("next", "<i4"), ("first_of_type", "<i4")])
+KEPT_WORDS = 1_000  # A workspace has room for the pairs of so many.
 
 
 class Workspace(NamedTuple):
@@ -51,6 +52,7 @@ class Workspace(NamedTuple):
 
     cache: WordCache
     choices: Choices
+    pairs: Annotated[Array, PAIR]
 
 
 class Lemmatiser:
@@ -77,21 +79,22 @@ class Lemmatiser:
         try:
             room = self._idle.pop()
         except IndexError:
-            room = Workspace(new_cache(), new_choices(growth))
-        ids, pairs, found = np.empty(count, np.int64), np.empty(count, PAIR), NO_ROOM
+            room = Workspace(new_cache(), new_choices(growth), np.empty(KEPT_WORDS, PAIR))
+        pairs = room.pairs if count <= KEPT_WORDS else np.empty(count, PAIR)
+        ids, found = np.empty(count, np.int64), NO_ROOM
         capacity = len(sentences.chars) + growth
         while found == NO_ROOM:
             output, capacity = np.empty(capacity, np.uint32), 2 * capacity
             found = _lemmatise(
                 tables, weights, growth, room, sentences, tags, tag_keys, pairs, ids, output
             )
-        self._idle.append(room)
         lemmas = split_terminated(output, found)
         if not sentences.is_standard:
             forms = sentences.forms()
             for pair, word_type in enumerate(pairs["type"][: len(lemmas)].tolist()):
                 if not forms[word_type].isascii():
                     lemmas[pair] = _as_written(forms[word_type], lemmas[pair])
+        self._idle.append(room)
         return Column(lemmas, ids)
 
 

@@ -85,12 +85,13 @@ class Stages:
         with_probabilities: Collection[NamedStage] = (),
     ) -> list[Analysis]:
         """The analysis by each stage, from the first to `last`."""
-        analyses, tags = [], None
-        for stage in (self.first,) if last is self.first else (self.first, last):
-            run = stage.decoder.analyse if stage in with_probabilities else stage.decoder.best
-            analyses.append(run(sentences, self.masks(constraints, tags)))
-            tags = analyses[-1].tags
-        return analyses
+        first, masks = self.first, UNMASKED if constraints is None else self.masks(constraints)
+        run = first.decoder.analyse if first in with_probabilities else first.decoder.best
+        coarse = run(sentences, masks)
+        if last is first:
+            return [coarse]
+        run = last.decoder.analyse if last in with_probabilities else last.decoder.best
+        return [coarse, run(sentences, self.masks(constraints, coarse.tags))]
 
     def masks(self, constraints: Constraints | None, first_tags: Ints | None = None) -> Masks:
         """For the first stage; or, given its tags, for the second."""

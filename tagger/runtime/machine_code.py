@@ -127,7 +127,7 @@ def file_name(name: str) -> str:
             sources[module], imported = _source(module)
             pending += imported
     checked = bool(os.environ.get("NUMBA_BOUNDSCHECK"))
-    target = _llvm().get_process_triple(), processor(), object.__basicsize__, checked
+    target = _llvm().get_process_triple(), processor(), tuple.__basicsize__, checked
     digest = hashlib.sha256(repr((target, sorted(sources.items()))).encode()).hexdigest()
     return f"{entry_symbol(name)}-{digest[:16]}.bin"
 

@@ -83,11 +83,13 @@ class _Reader:
         if isinstance(kind, types.Array):
             return self.array(kind, address)
         if isinstance(kind, types.BaseTuple):
-            items = []
-            for place, item_kind in enumerate(kind):
-                item = call(self.builder, "PyTuple_GetItem", WORD, address, WORD(place))
-                self.require("!=", item, 0)
-                items.append(self.value(item_kind, item))
+            self.require(">=", call(self.builder, "PyTuple_Size", WORD, address), len(kind))
+            first = self.builder.add(address, WORD(tuple.__basicsize__))
+            slots = self.builder.inttoptr(first, WORD.as_pointer())
+            items = [
+                self.value(item, self.builder.load(self.builder.gep(slots, [WORD(place)])))
+                for place, item in enumerate(kind)
+            ]
             return self.context.make_tuple(self.builder, kind, items)
         if kind == types.uintp:
             return address
