@@ -22,9 +22,9 @@ from tagger.tokenise.kinds import are_pretoken_tags
 from tagger.tokenise.model import TABLES_VERSION, TokeniserModel, model_of
 from tagger.tokenise.multiword import Expander, Expansion
 from tagger.tokenise.tokeniser import Tokeniser
-from tagger.tokenise.training import BoundaryCounter
 from tagger.tokenise.word_lists import WordLists, english_lists
 from tagger.tokenise.word_statistics import WordStatistics
+lazy from tagger.tokenise.training import BoundaryCounter
 
 LARGEST_FACTOR = 1e8  # A few of them are multiplied, in 32 bits.
 _ENTRY = re.compile(r"[\w'‘-]+(?: [\w']+)*(?:\|\w+)?")

@@ -9,7 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.runtime.arrays import Bytes, Flags, Ints, frozen
-from tagger.runtime.hashing import MISSING, SEED, Index, build_index, find, hash_text, home_of, mix
+from tagger.runtime.hashing import (
+    MISSING,
+    SEED,
+    Index,
+    build_index,
+    distinct,
+    find,
+    hash_text,
+    home_of,
+    mix,
+)
 from tagger.runtime.kernels import helper, kernel
 from tagger.text.characters import code_points, lower_case
 from tagger.tokenise import kinds
@@ -225,12 +235,10 @@ def whole_words(words: Iterable[str]) -> WholeWords:
     keys = np.empty(len(pretokens.keys), np.int64)
     openings = np.zeros(OPENING_MASK + 1, bool)
     _hash_beginnings(pretokens, keys, openings)
-    beginnings = np.unique(keys)
-    return WholeWords(
-        build_index(beginnings),
-        np.isin(beginnings, keys[pretokens.gaps == kinds.PARAGRAPH]),
-        openings,
-    )
+    firsts, beginnings = distinct(keys)
+    are_words = np.zeros(len(firsts), bool)
+    are_words[beginnings[pretokens.gaps == kinds.PARAGRAPH]] = True
+    return WholeWords(build_index(keys[firsts]), are_words, openings)
 
 
 @kernel
