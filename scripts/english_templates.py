@@ -2,8 +2,6 @@
 
 In a phrase, a space or | parts two tokens, with or without a space between them, and + parts the
 words of one token. A word may end in /UPOS. {name} is drawn from the list of that name.
-
-A case that the rules already decide, such as a listed title, needs no template.
 """
 
 from typing import NamedTuple
@@ -33,8 +31,10 @@ LISTS = {
         "when": "Monday Tuesday Wednesday Thursday Friday Saturday Sunday EST GMT Eastern",
         "title": """Fr Sr Sra Msgr Pfc Brig Cdr Ens Insp Det Amb Atty Asst Treas Lieut Spc Cllr Rt
             St St St Ste Ft Wm Geo Chas Thos Jas Mons Sig""",
+        "rank": "Dr Dr Dr Prof Rev Capt Col Gen Gov Sen Sgt Lt",
         "digits": "1 10 100 1000",
         "code": "A B C D E F G H J N P Q R S T X Z a c d e i p x",
+        "connective": "vs v cf viz e.g i.e",
         "state": "Ala Ga Kan Mont Neb Ill Mass Miss Ore Pa Wash La Mo Ind Del Ark Tex Calif Fla Va",
         "company": "Inc Corp Co Ltd Bros Jr Sr Mfg Intl Assn Ave Blvd St Rd Ln Pl Ct Dept",
         "journal": """Am Amer Ann Appl Arch Biol Biochem Bull Chem Clin Comp Comput Econ Educ Eng
@@ -98,6 +98,7 @@ TEMPLATES = [
     Template("PROPN", 100, "{Stub}. {Stub}. {Stub}."),
     Template("PROPN", 30, "{name} et/X al./X"),
     Template("PROPN", 20, "{name} et/X al./X (/PUNCT|{year}/NUM|)/PUNCT"),
+    Template("PROPN", 20, "{name} v./ADP {name}"),
     Template("PROPN", 100, "{name} {initial}. {name}"),
     Template("PROPN", 50, "{initial}. {initial}. {name}"),
     Template("PROPN", 80, "{dotted} {Noun}"),
@@ -122,8 +123,10 @@ TEMPLATES = [
     Template("PROPN", 100, "{Word}", "last"),
     Template("NOUN", 40, "_/PUNCT|{noun}|_/PUNCT"),
     Template("PROPN", 20, "_/PUNCT|{name}|_/PUNCT"),
+    Template("PROPN", 60, "{rank}. {surname}"),
     Template("PROPN", 80, "{title}. {addressee}"),
     Template("PROPN", 80, "{initial}. {addressee}"),
+    Template("NOUN", 40, "{noun} {connective}. {opener}/PRON {Noun}"),
     Template("PRON", 100, '"/PUNCT|{Adjective}/ADJ|{stop}/PUNCT|"/PUNCT {speaker}', "first"),
     Template("ADJ", 40, "{ordinal}"),
     Template("PROPN", 30, "{ordinal}/ADJ {name}"),
@@ -138,7 +141,6 @@ TEMPLATES = [
     Template("ADP", 20, "w/o"),
     Template("NOUN", 60, "{noun} No. {n}/NUM"),
     Template("NUM", 60, "{n}/{n}"),
-    Template("NUM", 60, "{n} {n}/{n}"),
     Template("PROPN", 60, "{journal}. {journal}. {Stub}. {Noun}"),
     Template("INTJ", 25, "{interjection}"),
     Template("VERB", 80, "{going}'"),
@@ -170,4 +172,5 @@ NOTES = {
     "{name}/PROPN {name}/PROPN ¶ {nn}/{nn}/{year}/NUM {nn}:{nn}/NUM {half} ¶ ...": 40,
     "Moving/VERB to/ADP {name}/PROPN|,/PUNCT {name}/PROPN": 200,
     "With/ADP my/PRON {noun}|,/PUNCT {name}/PROPN {name}/PROPN": 200,
+    "We/PRON {verb}ed/VERB the/DET {rank}. ¶ {opener}/PRON {verb}ed/VERB|./PUNCT": 60,
 }

@@ -226,6 +226,7 @@ def _lists_from(sentences: Sequence[Sentence], dictionary: set[str]) -> dict[str
             for sentence in sentences
             if sentence[0].tag == "PROPN" and sentence[0].text.isalpha()
         ],
+        "surname": [word.title() for word in nouns + adjectives if len(word) < 7],
         "going": [verb[:-1] for verb in verbs if verb.endswith("ing")],
         "name": sorted(filter(str.istitle, by_tag["PROPN"])),
         "stub": sorted(

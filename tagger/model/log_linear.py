@@ -109,8 +109,6 @@ def fit(
     biases: Floats,
     penalty: float,
     random: np.random.Generator,
-    learning_rate: float = LEARNING_RATE,
-    most_steps: int | None = MOST_STEPS,
 ) -> Float32Matrix:
     """Multinomial logistic regression. Returns the weights [feature, tag feature].
 
@@ -120,16 +118,14 @@ def fit(
         biases: [tag] Fixed terms of the scores, if the tags have tag features.
         penalty: The strength of the L2 penalty.
         random: For the order of the examples.
-        learning_rate: That of the first step.
-        most_steps: A limit on the steps, if the tags have tag features.
     """
     order = shuffled_epochs(len(examples.tags), EPOCHS, MOST_EPOCHS, random)
     if len(tags.feature_bounds):
         scored = np.diff(tags.coarse_bounds)[examples.coarse_tags[order]].cumsum(dtype=np.int64)
-        order = order[scored <= MOST_TAGS_SCORED][:most_steps]
+        order = order[scored <= MOST_TAGS_SCORED][:MOST_STEPS]
     columns = tag_feature_count(tags)
     width = padded(columns, FLOAT_LANES)
-    descent = new_descent(penalty / np.bincount(examples.features), width, learning_rate)
+    descent = new_descent(penalty / np.bincount(examples.features), width, LEARNING_RATE)
     errors = np.empty(width, np.float32), np.empty(len(biases), np.float32)
     _descend(descent, tags, biases.astype(np.float32), examples, order, *errors)
     return descent.weights[:, :columns]

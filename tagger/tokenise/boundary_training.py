@@ -1,31 +1,24 @@
-"""Training the boundary classifier, a logistic regression, on the counts of the rescoring HMM.
+"""Estimating the boundary classifier from the counts of the rescoring HMM, by iterative scaling.
 
-A case's relative frequencies are its fixed biases. So a label that the case never had, and that
-the default rules do not give it, stays impossible whatever the features say.
+A label that a case never had, and that the default rules do not give it, stays impossible. This is
+counting and dividing, so it has none of the noise that `log_linear`'s stochastic steps would add,
+which loses sentence ends in English.
 """
-
-from functools import reduce
 
 import numpy as np
 
 from tagger.model.counts import BOUNDARY, Counts
-from tagger.model.log_linear import Examples, fit
-from tagger.model.tag_features import TagSet
 from tagger.runtime.arrays import (
     Flags,
-    Float32Matrix,
     FloatMatrix,
-    Floats,
     IntMatrix,
     Ints,
     normalise,
-    offsets,
     sum_by_index,
     to_bfloat16,
 )
-from tagger.runtime.hashing import distinct, mixed
+from tagger.runtime.hashing import distinct
 from tagger.runtime.kernels import kernel
-from tagger.runtime.named_tuples import for_kernels
 from tagger.tokenise import kinds
 from tagger.tokenise.boundary_classifier import (
     CASES,
@@ -44,56 +37,57 @@ from tagger.tokenise.pretokens import Pretokens
 from tagger.tokenise.word_statistics import WordStatistics
 
 USUAL_WEIGHT = 1.0  # The usual label counts for as much as this many boundaries of its case.
-PENALTY, LEARNING_RATE = 0.7, 1.0
-CASE_VALUE = 3.0  # The case is a feature too. With a larger value, the penalty holds it back less.
+FEATURE_WEIGHT = 0.4  # A feature is taken to have been met, and to have been expected, this often.
+ROUNDS = 3
 
 
 def learn_classifier(
     counts: Counts, vocabulary: Pretokens, statistics: WordStatistics, thresholds: Thresholds
 ) -> BoundaryClassifier:
     """`vocabulary` has a pre-token for each of the words of `counts`."""
-    cases, features, labels, times = _boundaries(counts, vocabulary, statistics)
-    totals = sum_by_index(cases * kinds.LABELS + labels, times, CASES * kinds.LABELS)
-    totals = totals.reshape(CASES, kinds.LABELS)
-    usual = _with_several(default_classifier().cases.astype(np.float64), totals)
-    priors = normalise(totals + USUAL_WEIGHT * usual)
+    cases, features, met = _boundaries(counts, vocabulary, statistics)
+    totals = _totals(cases, met, CASES)
+    usual = USUAL_WEIGHT * _with_several(default_classifier().cases.astype(np.float64), totals)
+    priors = normalise(totals + usual)
     varies = (priors.max(axis=1) < 1)[cases]  # Features make no difference to any other case.
-    hashes = np.vstack([features, cases]).T[varies]
-    firsts, numbers = distinct(hashes.ravel())
-    weights = _weights(
-        priors, cases[varies], numbers.reshape(hashes.shape), labels[varies], times[varies]
-    )
-    keys, factors = hashes.ravel()[firsts], np.exp(weights - weights.max(axis=1, keepdims=True))
-    is_case = firsts % (FEATURES + 1) == FEATURES
-    priors[keys[is_case]] *= factors[is_case] ** CASE_VALUE
-    kept = ~is_case & (factors.min(axis=1) < TELLING_FACTOR)
+    cases, features, met = cases[varies], features[:, varies], met[varies]
+    firsts, numbers = zip(*map(distinct, features), strict=True)
+    tables, shares = [np.ones((len(first), kinds.LABELS)) for first in firsts], priors[cases]
+    for _ in range(ROUNDS):
+        for table, rows in zip(tables, numbers, strict=True):
+            _scale(table, rows, met, shares, FEATURE_WEIGHT, FEATURE_WEIGHT * table)
+        _scale(priors, cases, met, shares, usual, USUAL_WEIGHT * normalise(priors))
+    factors = np.concatenate(tables)
+    factors /= factors.max(axis=1, keepdims=True)
+    keys = np.concatenate([hashes[first] for hashes, first in zip(features, firsts, strict=True)])
+    kept = factors.min(axis=1) < TELLING_FACTOR
     return classifier_of(
         to_bfloat16(normalise(priors)), keys[kept], to_bfloat16(factors[kept]), thresholds
     )
 
 
-def _weights(
-    priors: FloatMatrix, cases: Ints, features: IntMatrix, labels: Ints, times: Floats
-) -> Float32Matrix:
-    """[feature, label] From `priors` [case, label], and a row of the others for each boundary.
+def _scale(
+    table: FloatMatrix,
+    rows: Ints,
+    met: FloatMatrix,
+    shares: FloatMatrix,
+    prior_met: FloatMatrix | float,
+    prior_expected: FloatMatrix,
+) -> None:
+    """Multiply each cell by how often its label was met, over how often it is expected.
 
-    To the trainer, a case is a coarse tag. Its possible labels are its tags, and the one tag
-    feature of each is the label.
+    Boundary `i` uses the row `rows[i]`, and `shares[i]` is kept in proportion to its probabilities.
     """
-    possible = priors > 0
-    tags = TagSet(
-        offsets(possible.sum(axis=1)), np.arange(possible.sum() + 1), possible.nonzero()[1]
-    )
-    values = np.ones(features.shape, np.float32)
-    values[:, FEATURES] = CASE_VALUE
-    right = possible.cumsum()[cases * kinds.LABELS + labels] - 1
-    bounds = np.arange(len(cases) + 1) * (FEATURES + 1)
-    examples = Examples(right, cases, times, bounds, features.ravel(), values.ravel())
-    biases, random = np.log(priors[possible]), np.random.default_rng(0)
-    weights = fit(
-        examples, for_kernels(tags), biases, PENALTY, random, LEARNING_RATE, most_steps=None
-    )
-    return np.pad(weights, [(0, 0), (0, kinds.LABELS - weights.shape[1])])
+    expected = shares * (met.sum(axis=1) / shares.sum(axis=1))[:, None]
+    above = _totals(rows, met, len(table)) + prior_met
+    below = _totals(rows, expected, len(table)) + prior_expected
+    change = np.divide(above, below, out=np.ones_like(above), where=below > 0)
+    table *= change
+    shares *= change[rows]
+
+
+def _totals(rows: Ints, values: FloatMatrix, size: int) -> FloatMatrix:
+    return np.stack([sum_by_index(rows, column, size) for column in values.T], axis=1)
 
 
 def _with_several(usual: FloatMatrix, totals: FloatMatrix) -> FloatMatrix:
@@ -112,8 +106,8 @@ def _with_several(usual: FloatMatrix, totals: FloatMatrix) -> FloatMatrix:
 
 def _boundaries(
     counts: Counts, vocabulary: Pretokens, statistics: WordStatistics
-) -> tuple[Ints, IntMatrix, Ints, Floats]:
-    """The case, features [feature, boundary], label and importance of each example."""
+) -> tuple[Ints, IntMatrix, FloatMatrix]:
+    """For each window: its case, its features [feature, window], and its count of each label."""
     windows, labels = counts.windows, labels_of(counts.tags)
     within = (windows.previous != BOUNDARY) & (windows.current != BOUNDARY)
     left, right = windows.previous[within], windows.current[within]
@@ -123,12 +117,7 @@ def _boundaries(
     _describe(
         vocabulary, statistics, words, spacings_of(counts.tags)[tags], inside, cases, features
     )
-    firsts, inverse = distinct(reduce(mixed, [*features, cases, labels[tags]]))
-    times = sum_by_index(inverse, windows.counts[within])
-    # One step for all of a common boundary's tokens would be noisy, so they take several.
-    copies = np.ceil(np.sqrt(times)).astype(np.int64)
-    firsts = firsts.repeat(copies)
-    return cases[firsts], features[:, firsts], labels[tags[firsts]], (times / copies).repeat(copies)
+    return cases, features, np.eye(kinds.LABELS)[labels[tags]] * windows.counts[within, None]
 
 
 @kernel
