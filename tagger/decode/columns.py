@@ -14,7 +14,7 @@ from tagger.decode.cases import (
     recase,
 )
 from tagger.model.candidates import CANDIDATE, Candidates, Scratch, add_candidates, new_scratch
-from tagger.model.states import CLEARS, tag_of
+from tagger.model.states import CLEARS, has_capital, tag_of
 from tagger.model.tables import Tables
 from tagger.model.vocabulary import NO_WORD_TAG, is_capitalised
 from tagger.runtime.arrays import Array, Chars, FlagMatrix, Flags, Ints
@@ -58,19 +58,30 @@ class Columns(NamedTuple):
 
     positions: Annotated[Array, COLUMN]
     candidates: Candidates  # The boundary's, and then those of every word in the cache.
+    coarse_states: Annotated[Array, np.uint16]  # [candidate]
+    lexicalised: Annotated[Array, np.uint16, 2]  # As in `pruning.CoarseModel`.
     cache: WordCache
     scratch: Scratch
     recased: Chars
     uncached: Ints  # The words of a sentence that are not in the cache.
 
 
-def new_columns(tables: Tables, tokens: int) -> Columns:
+def new_columns(tables: Tables, tokens: int, lexicalised: Array) -> Columns:
     """For sentences of up to `tokens` words."""
     widest = widest_column(tables.words.pruning.most_tags)
     candidates = np.zeros(STORED_CANDIDATES + (tokens + 1) * widest, CANDIDATE)
     candidates[0] = len(tables.contexts.unigrams) - 1, CLEARS, NO_WORD_TAG, 1.0
+    coarse_states = np.zeros(len(candidates), np.uint16)
+    coarse_states[0] = candidates[0]["state"]
     room = new_cache(), new_scratch(tables.words), np.empty(LONGEST_RECASED, np.uint32)
-    return Columns(np.zeros(tokens + 2, COLUMN), candidates, *room, np.empty(tokens, np.int64))
+    return Columns(
+        np.zeros(tokens + 2, COLUMN),
+        candidates,
+        coarse_states,
+        lexicalised,
+        *room,
+        np.empty(tokens, np.int64),
+    )
 
 
 def widest_column(most_tags: int) -> int:
@@ -132,6 +143,7 @@ def _unpack(value: int, column: Any, columns: Columns) -> None:
     """From what `_store` returns."""
     column["first"], column["width"], column["guessed"] = value >> 32, value >> 1, value & 1
     prefetch(columns.candidates, value >> 32)
+    prefetch(columns.coarse_states, value >> 32)
     prefetch(columns.candidates, (value >> 32) + BLOCK - 1)
 
 
@@ -160,7 +172,7 @@ def _store(
     """Add a word's candidates. Returns their place, their number and `guessed`, in one number."""
     first = BLOCK + columns.cache.used[1]
     column, word = columns.candidates[first:], find(tables.words.vocabulary.words, word_type["key"])
-    width, guessed = 0, False
+    width, guessed, coarse_states = 0, False, columns.coarse_states[first:]
     if word != MISSING and not len(allowed) and case == TRUSTED:
         width = _copy_known(tables, word, coarse_tag, column)
     if not width:
@@ -168,8 +180,13 @@ def _store(
         width, guessed = _estimate(
             tables, spelling, word, coarse_tag, allowed, case, columns, column
         )
-    for padding in column[width : width + BLOCK - 1]:
-        padding["state"], padding["emission"] = 0, 0.0
+    for place, candidate in enumerate(column[:width]):
+        known = columns.lexicalised
+        row = min(signed(candidate["word_tag"]), len(known) - 1)
+        coarse_state = known[row, has_capital(candidate["state"])]
+        coarse_states[place] = coarse_state if coarse_state else candidate["state"]
+    for padding in range(width, width + BLOCK - 1):
+        coarse_states[padding], column[padding]["emission"] = 0, 0.0
     columns.cache.used[1] += padded_width(width)
     return signed(first << 32 | width << 1 | guessed)
 

@@ -20,8 +20,11 @@ from tagger.decode.forward_backward import (
 )
 from tagger.decode.lattice import Lattice, new_lattice, set_links
 from tagger.decode.pruning import (
+    NO_COARSE_MODEL,
+    CoarseModel,
     CoarsePass,
     Protected,
+    coarse_model,
     coarse_posteriors,
     keep_all,
     keep_likely,
@@ -32,7 +35,7 @@ from tagger.decode.pruning import (
     put_first,
 )
 from tagger.decode.viterbi import trace_back, viterbi
-from tagger.model.probabilities import bigram_table, prefetch_candidate
+from tagger.model.probabilities import prefetch_candidate
 from tagger.model.stage import Stage
 from tagger.model.states import state_count, tag_of
 from tagger.model.tables import Tables
@@ -134,12 +137,12 @@ class Decoder:
         self._idle.append(workspace)
 
     @cached_property
-    def _coarse_model(self) -> tuple[Float32Matrix, float]:
-        """P(c | b), which is empty if there is no coarse pass; and the ratio that it prunes at."""
+    def _coarse_model(self) -> tuple[CoarseModel, float]:
+        """With the ratio that it prunes at, which is 0 if there is no coarse pass."""
         pruning, states = self.stage.settings.pruning, state_count(len(self.stage.tags))
         if pruning.beam and self.stage.settings.coarse_ratio and states <= MOST_COARSE_STATES:
-            return bigram_table(self.stage.tables.contexts), self.stage.settings.coarse_ratio
-        return np.zeros((0, 0), np.float32), 0.0
+            return coarse_model(self.stage.tables), self.stage.settings.coarse_ratio
+        return NO_COARSE_MODEL, 0.0
 
     def _room_for_probabilities(self, sentences: Sentences, tags: Ints) -> Analysis:
         most, count = self.stage.tables.words.pruning.most_tags, len(sentences.ids)
@@ -155,21 +158,21 @@ class Decoder:
         analysis: Analysis,
         protected: Protected = UNPROTECTED,
     ) -> tuple[Workspace, int]:
-        tables, (bigrams, ratio) = self.stage.tables, self._coarse_model
+        tables, ((weights, lexicalised), ratio) = self.stage.tables, self._coarse_model
         try:
             room = self._idle.pop()
         except IndexError:
-            room = new_workspace(new_columns(tables, LONGEST_LATTICE), USUAL_ROOM)
+            room = new_workspace(new_columns(tables, LONGEST_LATTICE, lexicalised), USUAL_ROOM)
         if len(room.states) > LARGEST_KEPT_ROOM:
             room = new_workspace(room.columns, USUAL_ROOM)
         while (
             rows := decode(
-                tables, bigrams, ratio, power, room, sentences, masks, protected, analysis
+                tables, weights, ratio, power, room, sentences, masks, protected, analysis
             )
         ) == NO_ROOM:
             longest, columns = int(np.diff(sentences.bounds).max()), room.columns
             if longest + 2 > len(columns.positions):
-                columns = new_columns(tables, longest)
+                columns = new_columns(tables, longest, lexicalised)
             room = new_workspace(columns, max(2 * len(room.states), longest))
         return room, rows
 
@@ -196,7 +199,7 @@ def _in_pieces(sentences: Sentences) -> Sentences:
 @kernel
 def decode(
     tables: Tables,
-    bigrams: Float32Matrix,
+    weights: Float32Matrix,
     ratio: float,
     power: float,
     workspace: Workspace,
@@ -228,8 +231,8 @@ def decode(
         for summing in range(1 - wants_path, 1 + wants_probabilities):
             after_path = summing and wants_path
             if ratio and not after_path:
-                coarse_posteriors(bigrams, columns, length, coarse)
-                protect(protected, first, length, coarse)
+                coarse_posteriors(weights, columns, length, coarse)
+                protect(protected, columns, first, length, coarse)
                 keep_likely(columns, length, coarse, least, lattice)
             else:
                 keep_all(columns, length, lattice)
@@ -237,7 +240,7 @@ def decode(
                 put_first(lattice, states)
             kept = length if summing else leave_out_unambiguous(lattice, length, states)
             if not (
-                set_links(tables.contexts, bigrams, kept, lattice, summing > 0)
+                set_links(tables.contexts, weights, kept, lattice, summing > 0)
                 and viterbi(tables.contexts, kept, beam, lattice, summing > 0)
             ):
                 return NO_ROOM

@@ -17,7 +17,7 @@ from tagger.model.agreement import Agreement, agreement
 from tagger.model.states import tag_of
 from tagger.model.vocabulary import NO_WORD_TAG
 from tagger.runtime.arrays import Array, Float32Matrix, Float32s
-from tagger.runtime.kernels import helper, kernel, prefetch, select, signed
+from tagger.runtime.kernels import helper, prefetch, select, signed
 from tagger.runtime.sparse import (
     Cells,
     Sparse,
@@ -92,7 +92,7 @@ def edge_weight(contexts: Contexts, source: Any, target: Any, waiting: int) -> f
 
 @helper
 def locate(contexts: Contexts, bigrams: Float32Matrix, link: Any, earlier: Any, later: Any) -> None:
-    """Fill in a link, all but its emission. `bigrams` is the `bigram_table`, or is empty."""
+    """Fill in a link, all but its emission. `bigrams` is a dense table of P(c | b), or is empty."""
     b, c = earlier["state"], later["state"]
     link["state"], link["word_tag"], link["effect"] = c, later["word_tag"], later["effect"]
     link["tag_pair"] = cell_at(contexts.tag_pairs, tag_of(b), c)
@@ -109,20 +109,6 @@ def bigram(contexts: Contexts, b: int, c: int) -> Any:
     by_tag_features = len(contexts.agreement.scores) > 0
     simplest = agreement(contexts.agreement, b, c) if by_tag_features else contexts.unigrams[c]
     return smoothed(contexts.bigrams, b, c, simplest)
-
-
-def bigram_table(contexts: Contexts) -> Float32Matrix:
-    """[b, c] P(c | b)"""
-    table = np.empty((len(contexts.unigrams),) * 2, np.float32)
-    _fill_bigrams(contexts, table)
-    return table
-
-
-@kernel
-def _fill_bigrams(contexts: Contexts, table: Float32Matrix) -> None:
-    for b in range(len(table)):
-        for c in range(len(table)):
-            table[b, c] = bigram(contexts, b, c)
 
 
 # The tables are larger than the processor's cache. These ask for what will soon be read, which

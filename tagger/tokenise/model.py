@@ -28,7 +28,7 @@ SETTINGS = Settings(
     temperature=0.8,
     # A pre-token has many tags for each label, and a narrower search loses the rarer labels.
     pruning=Pruning(tag_ratio=0.001, most_tags=24, beam=0.002),
-    coarse_ratio=0.015,
+    coarse_ratio=0.03,
 )
 
 

@@ -12,10 +12,10 @@ import tagger
 from tagger import Tagger
 from tagger.decode import decoder
 from tagger.decode.decoder import Decoder, masked
+from tagger.decode.pruning import coarse_model
 from tagger.decode.viterbi import trace_back
-from tagger.model.probabilities import bigram_table
 from tagger.model.settings import Pruning
-from tagger.text.word_types import intern_sentence
+from tagger.text.word_types import intern_sentence, intern_sentences
 from tagger.training import layering, supervised
 from tests.conftest import words_of
 from tests.model.oracle import EXACT, all_paths, columns_of, corpora, texts
@@ -119,9 +119,14 @@ def test_the_coarse_pass_prunes_by_first_order_posteriors(corpus, words, ratio):
     pruning = EXACT.pruning._replace(beam=1e-30)
     model = Tagger.train(corpus, settings=replace(EXACT, pruning=pruning, coarse_ratio=ratio))
     stage, posteriors = model.model.first, [Counter() for _ in words]
-    bigrams = bigram_table(stage.tables.contexts).astype(float)
+    weights, lexicalised = coarse_model(stage.tables)
+
+    def state(candidate):
+        row = min(int(candidate["word_tag"]), len(lexicalised) - 1)
+        return lexicalised[row, candidate["state"] % 2] or candidate["state"]
+
     for path in product(*columns_of(stage, words)[1:]):
-        steps = (bigrams[b["state"], c["state"]] * c["emission"] for b, c in pairwise(path))
+        steps = (float(weights[state(b), state(c)]) * c["emission"] for b, c in pairwise(path))
         weight = math.prod(steps)
         for shares, candidate in zip(posteriors, path[1:], strict=False):
             shares[int(candidate["state"])] += weight
@@ -136,6 +141,16 @@ def test_the_coarse_pass_prunes_by_first_order_posteriors(corpus, words, ratio):
     # However much was pruned, the probabilities are of the same path that `tag` gives.
     tags = [tag for _, tag in model.tag(words)]
     assert model.n_best(words, 3)[0][0] == tags == [token.tag for token in model.analyse(words)]
+
+
+def test_the_coarse_pass_keeps_the_rare_uses_of_common_words(english, real_data):
+    sentences = intern_sentences(words_of(tagger.read_corpus("treebank:train")))
+    stage = english.model.first
+    unpruned = replace(stage, settings=replace(stage.settings, coarse_ratio=0))
+    pruned_tags, tags = (Decoder(each).best(sentences).tags for each in (stage, unpruned))
+    changed = sentences.ids[pruned_tags != tags]
+    assert 0 < len(changed) < 0.001 * len(tags)
+    assert np.bincount(changed).max() < 0.0001 * len(tags)
 
 
 def test_a_rare_tag_that_was_really_seen_survives_pruning():
