@@ -32,6 +32,7 @@ SETTINGS = replace(
     temperature=1.5,
     least_count=1.5,
     pruning=Pruning(0.005, 10, 0.02, 0.001),
+    coarse_ratio=0.002,  # Few boundaries are rescored, so there is little time to save.
 )
 # EWT leaves out more stops than most English does.
 THRESHOLDS = Thresholds(sure_share=0.87, stopless=0.2)

@@ -39,7 +39,7 @@ class Column(NamedTuple):
 class Tokens:
     sentences: Sentences  # Each word's type, and where each sentence begins.
     # [word] Where it is written. One that is not, as *de* in *du*, has its token's span.
-    spans: Strings = field(default_factory=lambda: _NO_SPANS)
+    spans: Strings = _NO_SPANS
     flags: Bytes | None = None  # [word] None if the input does not show how its words were spaced.
     token_forms: Strings | None = None  # [word] Only if its token is not written at its span.
     # The annotator fills in the rest.
