@@ -164,7 +164,7 @@ def build(collections: Mapping[str, list[TaggedSentence]]) -> Model:
     learner.tags.add_extra(entries, np.rint(8 * np.array([*borrowed.values()])) / 8)
     learner.tags.close_words({EMOJI: {EMOJI_TAG: 1.0}})
     add_evidence(learner.lemmas, labelled)
-    learner.cutting = english_counter(collections)
+    learner.boundaries = english_counter(collections)
     model = learner.model(SETTINGS, FEATURE_SETTINGS, sizes | ABOUT)
     stages = {FIRST: rounded(model.first), SECOND: rounded(model.second)}
     return model.replacing(stages, model.header.about)

@@ -1,4 +1,4 @@
-"""Cutting documents into the sentences that the teacher may be given."""
+"""Splitting documents into the sentences that the teacher may be given."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -71,7 +71,7 @@ def evaluate_raw(
     encoding: str | None = None,
     columns: str | Sequence[str] | None = None,
 ) -> RawEvaluation:
-    """Score the cutting and every layer from the text of CoNLL-U `corpora`, as `udeval` does.
+    """Score tokenisation and every layer from the text of CoNLL-U `corpora`, as `udeval` does.
 
     The other arguments are as in `evaluate`.
     """

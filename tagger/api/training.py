@@ -41,7 +41,7 @@ def train(
     settings: Settings | None = None,
     progress: bool = False,
 ) -> Tagger:
-    """A new tagger with every layer that the corpora have: tags, features, lemmas and cutting.
+    """A new tagger with all that the corpora teach: tags, features, lemmas and tokenisation.
 
     Args:
         corpora: Files, folders or names such as "ewt:train"; or lists of those, or of sentences.

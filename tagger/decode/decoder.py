@@ -10,6 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagger.decode.coarse_pass import (
+    NO_COARSE_MODEL,
+    CoarseModel,
+    CoarsePass,
+    Protected,
+    coarse_model,
+    coarse_posteriors,
+    keep_likely,
+    new_coarse_pass,
+    protect,
+)
 from tagger.decode.columns import Columns, Masks, look_up, new_columns, padded_width, widest_column
 from tagger.decode.forward_backward import (
     POSTERIOR,
@@ -18,22 +29,8 @@ from tagger.decode.forward_backward import (
     add_posteriors,
     forward_backward,
 )
-from tagger.decode.lattice import Lattice, new_lattice, set_links
-from tagger.decode.pruning import (
-    NO_COARSE_MODEL,
-    CoarseModel,
-    CoarsePass,
-    Protected,
-    coarse_model,
-    coarse_posteriors,
-    keep_all,
-    keep_likely,
-    leave_out_unambiguous,
-    new_coarse_pass,
-    protect,
-    put_back_unambiguous,
-    put_first,
-)
+from tagger.decode.lattice import Lattice, keep_all, new_lattice, put_first, set_links
+from tagger.decode.unambiguous import leave_out_unambiguous, put_back_unambiguous
 from tagger.decode.viterbi import trace_back, viterbi
 from tagger.model.probabilities import prefetch_candidate
 from tagger.model.stage import Stage

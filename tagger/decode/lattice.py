@@ -9,6 +9,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from tagger.decode.columns import BLOCK, Columns, padded_width
 from tagger.model.candidates import CANDIDATE, Candidates
 from tagger.model.probabilities import (
     LINK,
@@ -20,7 +21,7 @@ from tagger.model.probabilities import (
     prefetch_locate,
     prefetch_transition,
 )
-from tagger.runtime.arrays import Array, Float32Matrix, Floats, Indices
+from tagger.runtime.arrays import Array, Float32Matrix, Floats, Indices, Ints
 from tagger.runtime.kernels import helper, select, signed
 
 EDGE = np.dtype([("source", "<u4"), ("target", "<u4"), ("weight", "<f8")])
@@ -69,6 +70,45 @@ def links_after(lattice: Lattice, position: int, link: Any) -> range:
     width = signed(bounds[position + 1] - bounds[position])
     first = lattice.link_bounds[position] + signed(link["later"] - bounds[position - 1]) * width
     return range(np.uint32(first), np.uint32(first + width))
+
+
+@helper
+def keep_all(columns: Columns, length: int, lattice: Lattice) -> None:
+    """Give the lattice every candidate of each word."""
+    size = 0
+    for position in range(length + 1):
+        column, lattice.column_bounds[position] = columns.positions[position], size
+        _copy_blocks(columns.candidates, column["first"], column["width"], lattice.candidates, size)
+        size += column["width"]
+    close_columns(lattice, length, size)
+
+
+@helper
+def _copy_blocks(source: Candidates, first: int, width: int, target: Candidates, to: int) -> None:
+    for block in range(0, padded_width(width), BLOCK):
+        for lane in range(BLOCK):
+            target[np.uint64(to + block + lane)] = source[np.uint64(first + block + lane)]
+
+
+@helper
+def close_columns(lattice: Lattice, length: int, size: int) -> None:
+    """End the columns with the sentence boundary, as they began."""
+    lattice.candidates[size] = lattice.candidates[0]
+    lattice.column_bounds[length + 1], lattice.column_bounds[length + 2] = size, size + 1
+
+
+@helper
+def put_first(lattice: Lattice, states: Ints) -> None:
+    """Make each word's candidate with this state the first of its column."""
+    candidates, bounds = lattice.candidates, lattice.column_bounds
+    spare = bounds[len(states) + 2]
+    for word, state in enumerate(states):
+        first = chosen = signed(bounds[word + 1])
+        while candidates[chosen]["state"] != state:
+            chosen += 1
+        candidates[spare] = candidates[chosen]
+        candidates[chosen] = candidates[first]
+        candidates[first] = candidates[spare]
 
 
 @helper

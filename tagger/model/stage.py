@@ -1,4 +1,4 @@
-"""One trained HMM. A model is a few of them: for cutting text, for tags, and for finer tags."""
+"""One trained HMM. A model is a few of them: for tokenising, for tags, and for finer tags."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagger.decode.coarse_pass import Protected
 from tagger.decode.decoder import Decoder, masked
 from tagger.decode.forward_backward import Posteriors
-from tagger.decode.pruning import Protected
 from tagger.model.stage import Stage
 from tagger.runtime.arrays import Bytes, Chars, Float32Matrix, FloatMatrix, Ints
 from tagger.runtime.kernels import kernel

@@ -49,7 +49,7 @@ class Learner:
         self.layers: tuple[str, ...] = ()  # The layers that `tags` counts,
         self.detailed: tuple[str, ...] = ()  # and those that `details` does.
         self.featureless = TagCounter()  # It stands in for `details` where a batch has no features.
-        self.lemmas, self.cutting = LemmaCounter(), BoundaryCounter()
+        self.lemmas, self.boundaries = LemmaCounter(), BoundaryCounter()
         self._lemmatiser: Lemmatiser | None = None  # A resumed model's, until lemmas are added.
 
     @classmethod
@@ -62,7 +62,7 @@ class Learner:
         if header.has_lemmas:
             learner._lemmatiser = model.lemmatiser
             learner.lemmas = LemmaCounter(model.lemmatiser.counts)
-        learner.cutting = BoundaryCounter(model.tokeniser)
+        learner.boundaries = BoundaryCounter(model.tokeniser)
         return learner
 
     def add(self, batch: Batch, weight: float = 1.0) -> None:
@@ -78,7 +78,7 @@ class Learner:
             self.lemmas.add(batch.words, given, weight)
             self._lemmatiser = None
         coarsest = given.get(UPOS) or given[self.layers[0]]
-        self.cutting.add(batch.words, bounds, coarsest, batch, weight)
+        self.boundaries.add(batch.words, bounds, coarsest, batch, weight)
 
     def model(
         self, settings: Settings, fine: Settings, about: dict[str, Any], progress: bool = False
@@ -95,7 +95,7 @@ class Learner:
             if self.lemmas:
                 parts[LEMMAS] = self._lemmatiser or Lemmatiser(self.lemmas.counts())
             advance(1)
-            parts[TOKENISER] = self.cutting.tokeniser(first.counts)
+            parts[TOKENISER] = self.boundaries.tokeniser(first.counts)
         added = second.layers[len(first.layers) :] if second else ()
         return Model(
             Header(first.layers, added, LEMMAS in parts, described(first.counts, about)), parts

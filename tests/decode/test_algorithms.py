@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import tagger
 from tagger import Tagger
 from tagger.decode import decoder
+from tagger.decode.coarse_pass import coarse_model
 from tagger.decode.decoder import Decoder, masked
-from tagger.decode.pruning import coarse_model
 from tagger.decode.viterbi import trace_back
 from tagger.model.settings import Pruning
 from tagger.text.word_types import intern_sentence, intern_sentences

@@ -20,14 +20,14 @@ STEMS = [a + b + c for a in "bdlmr" for b in "aeiu" for c in "chkz"]
 
 def lemmas_after(rows, words, typos=(), dictionary=None):
     """`rows` and `typos` are (word, tag, lemma), and `words` are (word, tag)."""
-    tally = LemmaCounter()
-    tally.listed = dictionary or {}
+    counter = LemmaCounter()
+    counter.listed = dictionary or {}
     forms, tags, lemmas = map(Strings.of, zip(*rows, *typos, strict=True))
     feats = Strings.of(["_"] * len(rows) + ["Typo=Yes"] * len(typos))
-    tally.add(forms, {"upos": tags, "lemma": lemmas, "feats": feats}, 1.0)
+    counter.add(forms, {"upos": tags, "lemma": lemmas, "feats": feats}, 1.0)
     keys = tag_keys([(tag, "_") for _, tag in words])
     forms = intern_sentences([[word] for word, _ in words])
-    return Lemmatiser(tally.counts()).lemmas(forms, np.arange(len(keys)), keys).tolist()
+    return Lemmatiser(counter.counts()).lemmas(forms, np.arange(len(keys)), keys).tolist()
 
 
 @given(st.dictionaries(st.tuples(WORDS, st.sampled_from("NV")), WORDS, min_size=1))

@@ -12,24 +12,23 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from tagger.decode.columns import BLOCK, Columns, padded_width
-from tagger.decode.lattice import Lattice
+from tagger.decode.columns import BLOCK, Columns
+from tagger.decode.lattice import Lattice, close_columns
 from tagger.model.candidates import CANDIDATE, Candidates
 from tagger.model.probabilities import LINK, Contexts, Links, bigram, emission, locate
-from tagger.model.states import CLEARS, KEEPS, SETS, has_capital, tag_of
+from tagger.model.states import has_capital, tag_of
 from tagger.model.tables import Tables
 from tagger.model.vocabulary import NO_WORD_TAG
-from tagger.runtime.arrays import Array, Bytes, Float32Matrix, Float32s, Floats, Indices, Ints
+from tagger.runtime.arrays import Array, Bytes, Float32Matrix, Float32s, Floats, Indices
 from tagger.runtime.hashing import distinct
-from tagger.runtime.kernels import helper, kernel, select, signed
+from tagger.runtime.kernels import helper, kernel, signed
 from tagger.runtime.sparse import smoothed
 
-REACH = 2  # A step of the second-order model looks this many words back.
 # Common words get coarse states until there are this many. A larger table is slow to make and read.
 COARSE_STATES = 600
-IN_LATTICE = -1
 # Added to each message, so that a word always has a best candidate, however unlikely its context.
 FAINTEST = np.float32(1e-18)
+_1, _2, _3 = map(np.uint64, (1, 2, 3))  # An unsigned index is not tested for being negative.
 
 
 class CoarseModel(NamedTuple):
@@ -146,9 +145,6 @@ def _pass_message(
         messages[j + _2], messages[j + _3] = m2 * scale + FAINTEST, m3 * scale + FAINTEST
 
 
-_1, _2, _3 = np.uint64(1), np.uint64(2), np.uint64(3)
-
-
 @helper
 def _weight(weights: Float32Matrix, source: int, target: int, is_forward: bool) -> Any:
     return weights[source, target] if is_forward else weights[target, source]
@@ -166,15 +162,15 @@ def protect(
         places, best = range(room.bounds[word + 1], room.bounds[word + 2]), 0.0
         room.best_of_class[:] = 0
         for place in places:
-            group = _class_of(protected, columns, word, room, place)
-            room.best_of_class[group] = max(room.best_of_class[group], _posterior(room, place))
+            tag_class = _class_of(protected, columns, word, room, place)
+            room.best_of_class[tag_class] = max(
+                room.best_of_class[tag_class], _posterior(room, place)
+            )
             best = max(best, _posterior(room, place))
         for place in places:
-            group, posterior = (
-                _class_of(protected, columns, word, room, place),
-                _posterior(room, place),
-            )
-            if wanted >> group & 1 and 0 < posterior == room.best_of_class[group]:
+            tag_class = _class_of(protected, columns, word, room, place)
+            posterior = _posterior(room, place)
+            if wanted >> tag_class & 1 and 0 < posterior == room.best_of_class[tag_class]:
                 room.alpha[place], room.beta[place], room.emissions[place] = 1, 1, best
 
 
@@ -204,94 +200,13 @@ def keep_likely(
             for lane in range(BLOCK):
                 kept[np.uint64(size)] = columns.candidates[np.uint64(shift + block + lane)]
                 size += _posterior(room, block + lane) > ratio * best
-    _close(lattice, length, size)
+        if size == lattice.column_bounds[position]:  # Only if a model's numbers overflowed.
+            kept[size] = columns.candidates[shift + signed(first)]
+            size += 1
+    close_columns(lattice, length, size)
 
 
 @helper
 def _posterior(room: CoarsePass, place: int) -> float:
     i = np.uint64(place)
     return float(np.float64(room.alpha[i]) * room.emissions[i] * room.beta[i])
-
-
-@helper
-def keep_all(columns: Columns, length: int, lattice: Lattice) -> None:
-    size = 0
-    for position in range(length + 1):
-        column, lattice.column_bounds[position] = columns.positions[position], size
-        _copy_blocks(columns.candidates, column["first"], column["width"], lattice.candidates, size)
-        size += column["width"]
-    _close(lattice, length, size)
-
-
-@helper
-def _copy_blocks(source: Candidates, first: int, width: int, target: Candidates, to: int) -> None:
-    for block in range(0, padded_width(width), BLOCK):
-        for lane in range(BLOCK):
-            target[np.uint64(to + block + lane)] = source[np.uint64(first + block + lane)]
-
-
-@helper
-def _close(lattice: Lattice, length: int, size: int) -> None:
-    """End the columns with the sentence boundary, as they began."""
-    lattice.candidates[size] = lattice.candidates[0]
-    lattice.column_bounds[length + 1], lattice.column_bounds[length + 2] = size, size + 1
-
-
-@helper
-def leave_out_unambiguous(lattice: Lattice, length: int, states: Ints) -> int:
-    """Take out the words that are beyond REACH of any choice: they multiply every path alike.
-
-    Returns how many remain. `states` gets IN_LATTICE for those, and each other word's one state.
-    """
-    bounds, candidates = lattice.column_bounds, lattice.candidates
-    # Each value that the bit of memory may have is a bit of `may_be`.
-    may_be, last_choice = 1 << CLEARS, -REACH - 1
-    for word in range(length):
-        first, end = signed(bounds[word + 1]), signed(bounds[word + 2])
-        candidate = candidates[np.uint64(first)]
-        effects = 1 << candidate["effect"] | 1 << candidates[np.uint64(end - 1)]["effect"]
-        for middle in range(first + 1, end - 1):
-            effects |= 1 << candidates[np.uint64(middle)]["effect"]
-        may_be = effects & _EITHER | select(effects & 1 << KEEPS, may_be, 0)
-        is_choice = (end - first > 1) | (may_be == _EITHER)
-        # A word that stays may come after some that go, so it states the bit outright.
-        candidate["effect"] = select(is_choice, candidate["effect"], may_be >> SETS)
-        last_choice = select(is_choice, word, last_choice)
-        ahead = min(word + REACH + 1, length)
-        is_near = (word - last_choice <= REACH) | (bounds[ahead + 1] - first > ahead - word)
-        states[word] = select(is_near, IN_LATTICE, signed(candidate["state"]))
-    count, size = 0, 1
-    for word in range(length):
-        first, end, stays = bounds[word + 1], bounds[word + 2], states[word] == IN_LATTICE
-        candidates[np.uint64(size)], bounds[count + 1] = candidates[first], size
-        for other in range(1, signed(end - first)):
-            candidates[np.uint64(size + other)] = candidates[np.uint64(first + other)]
-        count, size = count + stays, size + select(stays, signed(end - first), 0)
-    _close(lattice, count, size)
-    return count
-
-
-_EITHER = 1 << CLEARS | 1 << SETS
-
-
-@helper
-def put_back_unambiguous(path: Ints, states: Ints) -> None:
-    """Complete `states` with the `path` through the lattice."""
-    taken = 0
-    for word in range(len(states)):
-        stayed = states[word] == IN_LATTICE
-        states[word], taken = select(stayed, path[np.uint64(taken)], states[word]), taken + stayed
-
-
-@helper
-def put_first(lattice: Lattice, states: Ints) -> None:
-    """Make each word's candidate with this state the first of its column."""
-    candidates, bounds = lattice.candidates, lattice.column_bounds
-    spare = bounds[len(states) + 2]
-    for word, state in enumerate(states):
-        first = chosen = signed(bounds[word + 1])
-        while candidates[chosen]["state"] != state:
-            chosen += 1
-        candidates[spare] = candidates[chosen]
-        candidates[chosen] = candidates[first]
-        candidates[first] = candidates[spare]
