@@ -163,10 +163,9 @@ def protect(
         room.best_of_class[:] = 0
         for place in places:
             tag_class = _class_of(protected, columns, word, room, place)
-            room.best_of_class[tag_class] = max(
-                room.best_of_class[tag_class], _posterior(room, place)
-            )
-            best = max(best, _posterior(room, place))
+            posterior = _posterior(room, place)
+            room.best_of_class[tag_class] = max(room.best_of_class[tag_class], posterior)
+            best = max(best, posterior)
         for place in places:
             tag_class = _class_of(protected, columns, word, room, place)
             posterior = _posterior(room, place)

@@ -208,6 +208,18 @@ def decode(
     """Fill in what is not empty of `analysis`. Returns how many posteriors there are, or NO_ROOM.
 
     A sentence goes through the lattice once for its best path, and once more for probabilities.
+    Only the first of the two that is wanted has its candidates pruned by the coarse pass.
+
+    Args:
+        tables: The stage's.
+        weights: [state, next state] Those of its `CoarseModel`.
+        ratio: The coarse pass keeps posteriors within this ratio of a word's best. 0 turns it off.
+        power: For the weights of paths, when they are summed.
+        workspace: If it is too small, the caller must try again with a larger one.
+        sentences: The words, as ids.
+        masks: The tags that each word may take.
+        protected: What the coarse pass must keep.
+        analysis: Room for the results.
     """
     columns, coarse, lattice, passes, all_states, path = workspace
     wants_path, wants_probabilities = len(analysis.tags) > 0, len(analysis.log_weights) > 0
