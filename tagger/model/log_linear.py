@@ -1,4 +1,4 @@
-"""Log-linear models over sparse features, and the one way in which they are trained.
+"""Log-linear models over sparse features: the one trainer of the guesser, agreement and lemmas.
 
 A feature has a row of weights. An example's rows, each times its feature's value, add up to scores,
 and a softmax turns the scores of the example's classes into probabilities. Training minimises

@@ -207,9 +207,8 @@ def _keep_whole(pretokens: Pretokens, words: WholeWords, allowed: Bytes) -> None
                 if first:
                     _narrow(allowed, first - 1, _ENDS_TOKEN)
             before = kind_before(pretokens, first)
-            if not (
-                is_alphanumeric(before) or before in kinds.INNER_KINDS
-            ):  # It is not the t of don't.
+            # The end of a longer token, as the t of don't is, says nothing of that token's words.
+            if not (is_alphanumeric(before) or before in kinds.INNER_KINDS):
                 _narrow(allowed, last, _NOT_WORDS)
         first = max(last, first) + 1
 

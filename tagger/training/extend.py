@@ -100,7 +100,7 @@ def _completed(annotator: Annotator, batch: Batch, tagset: str) -> Batch:
         del given[FEATS]
     lacking = [layer for layer in annotator.layers if layer not in (*given, LEMMA)]
     if lacking:
-        found = annotator.annotate(batch, lacking, fixed=_demands(annotator, given)).layers
+        found = annotator.annotate(batch, lacking, fixed=_constraints(annotator, given)).layers
         given |= {layer: found[layer].strings() for layer in lacking}
     return replace(batch, given=given)
 
@@ -111,7 +111,7 @@ def _is_sparse(model: Model) -> bool:
     )
 
 
-def _demands(annotator: Annotator, given: dict[str, Strings]) -> Constraints:
+def _constraints(annotator: Annotator, given: dict[str, Strings]) -> Constraints:
     """A word with a new tag is left free."""
     columns = {layer: given[layer] for layer in TAGSETS if layer in given}
     firsts, inverse = distinct_rows(list(columns.values()))
