@@ -112,7 +112,7 @@ def bigram(contexts: Contexts, b: int, c: int) -> Any:
 
 
 # The tables are larger than the processor's cache. These ask for what will soon be read, which
-# makes tagging a sixth faster and changes no result.
+# hides some of the wait and changes no result.
 
 
 @helper
