@@ -247,10 +247,8 @@ class Tagger:
         self, tokens: Iterable[str], n: int, *, fixed: Fixed = None
     ) -> list[tuple[list[str], float]]:
         """Up to `n` taggings, each with its probability given the words. The first is `tag`'s."""
-        names, taggings = (
-            self.annotator.names,
-            self._posteriors(intern_sentence(as_list(tokens)), fixed).n_best(n),
-        )
+        taggings = self._posteriors(intern_sentence(as_list(tokens)), fixed).n_best(n)
+        names = self.annotator.names
         return [([names[tag] for tag in tagging.tags], tagging.probability) for tagging in taggings]
 
     def log_probability(self, tokens: Iterable[str], *, fixed: Fixed = None) -> float:

@@ -101,8 +101,7 @@ class Decoder:
         count = len(sentences.ids)
         tags, guessed = np.empty(count, np.int64), np.empty(count, bool)
         analysis = Analysis(tags, guessed, _NO_POSTERIORS, _NO_WEIGHTS)
-        sentences = _in_pieces(sentences) if count > LONGEST_LATTICE else sentences
-        self._idle.append(self._run(sentences, masks, 1.0, analysis)[0])
+        self._idle.append(self._run(_in_pieces(sentences), masks, 1.0, analysis)[0])
         return analysis
 
     def analyse(

@@ -14,6 +14,7 @@ from tagger.runtime.arrays import Flags, Ints, offsets, owners
 from tagger.text.batching import batched
 from tagger.text.strings import SEPARATOR, Strings
 from tagger.text.tokens import Tokens
+from tagger.text.word_types import intern_sentences
 
 OPENS, CLOSES, EMPTY = range(3)
 BATCH_WORDS = 50_000
@@ -53,7 +54,8 @@ class Batch(Tokens):
 
     @classmethod
     def of(cls, sentences: Sequence[Sequence[str]], source: str = "the sentences") -> Batch:
-        return cls.of_lists(sentences, block=Block("", source, first_line=0))
+        interned, block = intern_sentences(sentences), Block("", source, first_line=0)
+        return cls(interned, interned.strings("form")[interned.ids], block=block)
 
     @property
     def starts(self) -> Ints:

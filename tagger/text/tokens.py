@@ -3,7 +3,6 @@
 A *token* is a stretch of text. Most are one word, but French *du* is the words *de* and *le*.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, Self
@@ -13,7 +12,7 @@ import numpy as np
 from tagger.runtime.arrays import Bytes, Chars, Flags, Floats, Ints, offsets
 from tagger.text.characters import code_points
 from tagger.text.strings import Strings, interleave
-from tagger.text.word_types import Sentences, intern, intern_sentences
+from tagger.text.word_types import Sentences, intern
 
 # A word's flags, above those of `normalising.USES`.
 JOINED = 16  # It is in the same token as the word before.
@@ -53,11 +52,6 @@ class Tokens:
         cls, words: Strings, bounds: Ints, spans: Strings | None = None, **columns: Any
     ) -> Self:
         return cls(intern(words, bounds), words if spans is None else spans, **columns)
-
-    @classmethod
-    def of_lists(cls, sentences: Sequence[Sequence[str]], **columns: Any) -> Self:
-        interned = intern_sentences(sentences)
-        return cls(interned, interned.strings("form")[interned.ids], **columns)
 
     @classmethod
     def written_out(

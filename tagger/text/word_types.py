@@ -36,7 +36,7 @@ WORD_TYPE = np.dtype(
     ]
 )  # fmt: skip
 WordTypes = Annotated[Array, WORD_TYPE]
-NO_FLAGS, _NO_SPANS = np.zeros(0, np.uint8), np.zeros(0, np.int64)
+_NO_FLAGS, _NO_SPANS = np.zeros(0, np.uint8), np.zeros(0, np.int64)
 _STRAIGHT_QUOTE, _EN_DASH = map(ord, '"–')
 _LAST_ASCII = 127
 
@@ -64,14 +64,13 @@ class Sentences(NamedTuple):
         return self.strings("spelling")[self.ids]
 
 
-def intern(words: Strings, bounds: Ints, flags: Bytes = NO_FLAGS) -> Sentences:
-    """`flags` are the words', if a tokeniser has found how their marks are used."""
+def intern(words: Strings, bounds: Ints) -> Sentences:
     size = int(words.lengths.sum()) + len(words)
-    return intern_spans(*words.contiguous(), frozen(bounds, np.int64), flags, size)
+    return intern_spans(*words.contiguous(), frozen(bounds, np.int64), _NO_FLAGS, size)
 
 
 def intern_sentence(words: Sequence[str]) -> Sentences:
-    return intern_joined(join_tokens(words), one_sentence(len(words)))
+    return intern_terminated(code_points(join_tokens(words)), one_sentence(len(words)))
 
 
 def intern_sentences(sentences: Sequence[Sequence[str]]) -> Sentences:
@@ -79,24 +78,23 @@ def intern_sentences(sentences: Sequence[Sequence[str]]) -> Sentences:
     with suppress(TypeError):
         text = SEPARATOR.join(map(SEPARATOR.join, sentences)) + SEPARATOR
         if text.count(SEPARATOR) == bounds[-1]:
-            return intern_joined(text, bounds)
-    return intern_joined(join_tokens(list(chain.from_iterable(sentences))), bounds)
+            return intern_terminated(code_points(text), bounds)
+    text = join_tokens(list(chain.from_iterable(sentences)))
+    return intern_terminated(code_points(text), bounds)
 
 
-def intern_joined(text: str, bounds: Ints) -> Sentences:
-    """`text` has SEPARATOR after each word, and nowhere else."""
-    return intern_spans(code_points(text), _NO_SPANS, _NO_SPANS, bounds, NO_FLAGS, len(text))
-
-
-def intern_terminated(text: Chars, bounds: Ints, size: int) -> Sentences:
-    """As `intern_joined`, for `text[:size]`."""
-    return intern_spans(text, _NO_SPANS, _NO_SPANS, bounds, NO_FLAGS, size)
+def intern_terminated(text: Chars, bounds: Ints) -> Sentences:
+    """`text` has NUL after each word, and nowhere else."""
+    return intern_spans(text, _NO_SPANS, _NO_SPANS, bounds, _NO_FLAGS, len(text))
 
 
 def intern_spans(
     text: Chars, starts: Ints, ends: Ints, bounds: Ints, flags: Bytes, size: int
 ) -> Sentences:
-    """`size` is at least the words' total length, plus one for each."""
+    """`size` is at least the words' total length, plus one for each.
+
+    `flags` are the words', if a tokeniser has found how their marks are used; or else empty.
+    """
     count = bounds.item(-1)
     ids, types = np.empty(count, np.int64), np.empty(count, WORD_TYPE)
     chars = np.empty(2 * size + 3 * count + 1, np.uint32)
@@ -117,7 +115,7 @@ def intern_spans(
 def spellings(tokens: Sequence[str], bounds: Ints | None = None) -> list[str]:
     """The spelling of each token. Without sentence `bounds`, each stands alone."""
     bounds = np.arange(len(tokens) + 1) if bounds is None else frozen(bounds, np.int64)
-    sentences = intern_joined(join_tokens(tokens), bounds)
+    sentences = intern_terminated(code_points(join_tokens(tokens)), bounds)
     return [*map(sentences.strings("spelling").tolist().__getitem__, sentences.ids.tolist())]
 
 

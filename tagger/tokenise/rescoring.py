@@ -54,7 +54,7 @@ class Rescorer:
             stretches, places = self._stretches(pretokens, ambiguous, shares)
             protected = Protected(self._labels, stretches.plausible)
             bounds = stretches.bounds[: stretches.sizes.item(_STRETCHES) + 1]
-            words = intern_terminated(stretches.text, bounds, stretches.sizes.item(_CHARACTERS))
+            words = intern_terminated(stretches.text[: stretches.sizes.item(_CHARACTERS)], bounds)
             posteriors = self._decoder.posteriors(words, masked(stretches.coarse_tags), protected)
             totals, labels = np.zeros((len(words.ids), kinds.LABELS)), predictions.labels
             _choose_labels(posteriors, self._labels, totals, places, shares, ambiguous, labels)

@@ -98,7 +98,7 @@ def test_default_pruning_hardly_changes_what_exact_decoding_gives(penn):
 
 @pytest.mark.parametrize("layer", ["xpos", "feats"])
 def test_leaving_out_unambiguous_words_changes_no_result(english, real_data, layer):
-    sentences = words_of(tagger.read_corpus("ewt:dev")[:400])
+    sentences = words_of(tagger.read_corpus("ewt:dev"))
     stages = english.annotator.stages
     stage = stages.having(layer).decoder.stage
     tables = stage.tables
