@@ -10,3 +10,6 @@ NESTED_ENTITIES = 100  # Declarations that refer to other entities.
 N_BEST = 1_000
 MODEL_BYTES = 2_000_000_000
 INDUCED_STATES = 500
+DICTIONARY_ROWS = 20_000_000  # Swahili's, the largest ready-made one, has 4.9 million.
+DICTIONARY_COLUMNS = 100
+FORM_CHARACTERS = 1_000  # A dictionary's form or lemma.

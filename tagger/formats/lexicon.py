@@ -1,17 +1,23 @@
-"""Dictionaries and lexicons: a word a line, then its possible tags, separated by tabs."""
+"""Lexicons: a word a line, then its possible tags, separated by tabs."""
 
+import csv
+import re
 from collections.abc import Collection, Iterable, Iterator
+from itertools import compress, count
 from pathlib import Path
 from typing import Any
 
+from tagger.errors import InputError
 from tagger.formats.headings import by_name, find_heading, is_upper, names_columns
 from tagger.formats.quoting import read_cell
+from tagger.formats.records import UNCLOSED_QUOTE
 from tagger.formats.registry import ReadOptions
-from tagger.formats.source import Source, Stream, after_last_line
+from tagger.formats.source import Block, Source, Stream, after_last_line
 from tagger.layers import BLANK, LEMMA, TAG, TAGSETS
 from tagger.runtime.files import PathLike
 
 NO_LEMMA = ("", "-", BLANK)
+_UNUSUAL = re.compile(r"""["'% \r\xa0\u2000-\u200a\u202f\u3000]""")
 type Entry = tuple[str, str, str]  # A word, its tags, and a lemma or whatever comes after those.
 
 
@@ -53,11 +59,31 @@ def read_lexicon(
     return {word: list(entry) for word, entry in listed.items()}
 
 
+def cells_by_line(block: Block, separator: str = "\t") -> list[list[str]]:
+    """The cells of each line, without quotes or stray spaces. A comment has none."""
+    text = block.text.replace("\r\n", "\n").removesuffix("\n")
+    lines = text.split("\n")
+    if separator == "\t" or '"' not in text:
+        rows, clean = [line.split(separator) for line in lines], read_cell
+    else:
+        quoted = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        rows, clean = [*quoted], str.strip
+        if len(rows) < len(lines) or lines[-1].count('"') % 2:
+            line = next((n for n, each in enumerate(lines) if each.count('"') % 2), 0)
+            raise InputError(UNCLOSED_QUOTE, block.source, block.first_line + line)
+    # A dictionary may have millions of lines, and few of them need more than splitting.
+    for n in compress(count(), map(_UNUSUAL.search, lines)):
+        is_comment = lines[n].startswith(("# ", "%%")) and "\t" not in lines[n].rstrip()
+        rows[n] = [] if is_comment else [*map(clean, rows[n])]
+    return rows
+
+
 def _rows(stream: Stream) -> Iterator[tuple[int, list[str]]]:
     for block in stream.blocks(after_last_line):
-        for number, line in enumerate(block.text.split("\n"), block.first_line):
-            cells = [*map(read_cell, line.rstrip().split("\t"))]
-            if any(cells) and not (len(cells) == 1 and line.startswith(("# ", "%%"))):
+        for number, cells in enumerate(cells_by_line(block), block.first_line):
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
                 yield number, cells
 
 
