@@ -23,6 +23,7 @@ FORMS_A_LEMMA = 1.2  # So many distinct forms for each lemma show which column i
 LABEL, PAIR, NUMBER, UNKNOWN = "label", "label and lemma", "number", "unknown"
 _LABEL_HEADING = re.compile(r"(?i)labels|msd")  # Beyond those that a corpus's heading may have.
 _LABEL_MARK = re.compile(r"[=;:+<|]")
+_JOINED = re.compile(r' |^".')  # Cells apart by spaces, or one that runs on to the next line.
 _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?")
 _PARTS_OF_SPEECH = {*tagsets.UPOS, "ADJECTIVE", "ADVERB", "N", "V"}
 
@@ -90,6 +91,8 @@ def _by_heading(stream: Stream, rows: Rows) -> Layout | None:
     first = next(filter(any, rows), None)
     alone = ("form", "word") if first and len(first) == 1 == max(map(len, rows)) else ()
     if (place := find_heading(rows, is_heading)) is None:
+        if first and called(LEMMA, first) and named(first)[1]:
+            raise stream.error("its heading names no column `form`", rows.index(first) + 1)
         return None
     heading = rows[place]
     form, (lemmas, labels) = called(WORD, heading)[0], named(heading)
@@ -191,7 +194,7 @@ def _columns(block: Block, separator: str, layout: Layout) -> Columns:
         refuse((any(row) and not form for row, form in zip(rows, forms, strict=True)), "no form")
     if (layout.labels or layout.lemma is not None) and min(map(len, rows), default=0) < 2:
         cause = f"expected {separator!r} between the form and the rest"
-        refuse((len(row) == 1 and " " in row[0] for row in rows), cause)
+        refuse((len(row) == 1 and _JOINED.search(row[0]) for row in rows), cause)
     for each in cells if layout.in_pairs else (forms, lemmas):
         if max(map(len, each), default=0) > (most := limits.FORM_CHARACTERS):
             refuse((len(cell) > most for cell in each), f"a word of more than {most:,} characters")

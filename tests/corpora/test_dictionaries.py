@@ -106,6 +106,8 @@ def test_a_doubt_asks_for_a_heading(rows, text):
         ("", "no words"),
         ("form\tlemma\n", "no words"),
         ("cats\tcat\n\n\tdog\n", "line 3: no form"),
+        ("lemma\ttag\ncat\tNN\n", "line 1: its heading names no column"),
+        ('form\tlemma\n"cats\nmore"\tcat\n', "line 2: expected"),
         ("cats\tcat\ndogs dog\n", "line 2: expected"),
         ("form\tlemma\ncats\tcat\tNNS\n", "line 2: more cells"),
         ('form,lemma\n"cats,cat\ndogs,dog\n', "line 2: .*quot"),
