@@ -15,6 +15,7 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", RAYON_NUM_THREA
 
 from scripts.benchmark import (
     builds,
+    correcting,
     english,
     first_run,
     formats,
@@ -39,6 +40,7 @@ SECTIONS = {
     "formats": formats.run,
     "methods": methods.run,
     "untagged": untagged.run,
+    "correcting": correcting.run,
     "hmm": general_hmm.run,
     "scale": scale.run,
 }
