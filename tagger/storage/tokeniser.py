@@ -44,7 +44,8 @@ def pack(tokeniser: Tokeniser, level: int) -> Members:
     expansions = json.dumps([[count, *words] for words, count in model.expander.counts.items()])
     header = {
         "is_learnt": True,
-        "leanings": classifier.thresholds,
+        "leanings": classifier.thresholds[:-1],
+        "fewest_stops": classifier.thresholds.fewest_stops,
         "tables_version": TABLES_VERSION,
         "word_lists": model.lists.entries,
     }
@@ -67,10 +68,11 @@ def unpack(members: Members) -> Tokeniser:
     stage = stages.unpack(members)
     if not are_pretoken_tags(stage.tags, stage.given):
         raise ValueError("its tokeniser's tags are wrong")
-    thresholds = Thresholds(*map(float, header["leanings"]))
+    thresholds = Thresholds(*map(float, [*header["leanings"], header.get("fewest_stops", 0)]))
     if not (
         0.5 < thresholds.sure_share < 1
-        and all(1 / LARGEST_FACTOR < value <= 1 for value in thresholds)
+        and all(1 / LARGEST_FACTOR < value <= 1 for value in thresholds[:-1])
+        and 0 <= thresholds.fewest_stops < 1
     ):
         raise ValueError("its tokeniser's thresholds are wrong")
     expansions = _checked_expansions(json.loads(decompressed(members["expansions.zst"])))

@@ -35,6 +35,7 @@ CASES = prod(_CASE_SHAPE)
 _LAST_LETTERS = frozen([1, 3, 5, 7])
 FEATURES = len(_LAST_LETTERS) + 2
 LEFT_WORD, RIGHT_WORD = 0, FEATURES - 1
+SECOND_WORD = FEATURES  # The next on the right. Only a model of an unpunctuated corpus has it.
 TELLING_FACTOR = 0.75  # A feature tells against the labels whose factors are below this.
 FILTER_MASK = 2**17 - 1
 WHOLE_CLITIC_SHARE = 0.1  # A corpus that splits clitics leaves fewer than this whole, by mistake.
@@ -61,6 +62,8 @@ class Thresholds(NamedTuple):
     # multiply the odds of a sentence with no stop, and of several words with no apostrophe.
     stopless: float = 1.0
     fused: float = 1.0
+    # If this is set, a note is any paragraph with fewer full stops than this for each pre-token.
+    fewest_stops: float = 0.0
 
 
 THRESHOLDS = Thresholds()
@@ -204,8 +207,8 @@ def classify(
             last, inside, is_open = left, False, False
             while pretokens.gaps[np.uint64(last)] != kinds.PARAGRAPH:
                 last += 1
-            is_note = _is_note(pretokens, left, last)
-            thresholds = Thresholds(sure, 1.0, 1.0) if is_note else classifier.thresholds
+            is_note = _is_note(pretokens, left, last, classifier.thresholds.fewest_stops)
+            thresholds = Thresholds(sure, 1.0, 1.0, 0.0) if is_note else classifier.thresholds
             are_plain = classifier.are_plain[int(is_note)]
         place = np.uint64(left)
         spaced, choices = pretokens.gaps[place] != kinds.NO_GAP, allowed[place]
@@ -241,8 +244,13 @@ def classify(
 
 
 @helper
-def _is_note(pretokens: Pretokens, first: int, last: int) -> bool:
+def _is_note(pretokens: Pretokens, first: int, last: int, fewest_stops: float) -> bool:
     """A short paragraph with no punctuation at its end. Its writer may have left off others."""
+    if fewest_stops:
+        stops = 0
+        for place in range(first, last + 1):
+            stops += pretokens.kinds[place] in (kinds.STOP, kinds.FINAL)
+        return stops < fewest_stops * (last + 1 - first)
     kind = pretokens.kinds[last]
     return last - first < LONGEST_NOTE and not (is_stop(kind) or kind in _CLOSING)
 
@@ -280,8 +288,13 @@ def _probabilities(
         shares[kinds.SENTENCE] *= UNMARKED_FACTOR * thresholds.stopless
         for label in range(kinds.TOKEN + kinds.SEVERAL, kinds.LABELS):
             shares[label] *= UNMARKED_FACTOR * thresholds.fused
-    for feature in range(FEATURES):
-        key = feature_key(pretokens, feature, boundary)
+    right = boundary.right
+    has_second = right != NO_PRETOKEN and pretokens.gaps[right] != kinds.PARAGRAPH
+    for feature in range(FEATURES + has_second):
+        if feature == SECOND_WORD:
+            key = mix(pretokens.keys[right + 1], SECOND_WORD)
+        else:
+            key = feature_key(pretokens, feature, boundary)
         row = find(classifier.features, key) if _opposed_by(classifier, key) else MISSING
         for label in range(kinds.LABELS if row != MISSING else 0):
             shares[label] *= classifier.factors[row, label]

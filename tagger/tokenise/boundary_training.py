@@ -17,12 +17,13 @@ from tagger.runtime.arrays import (
     sum_by_index,
     to_bfloat16,
 )
-from tagger.runtime.hashing import distinct
+from tagger.runtime.hashing import distinct, mixed
 from tagger.runtime.kernels import kernel
 from tagger.tokenise import kinds
 from tagger.tokenise.boundary_classifier import (
     CASES,
     FEATURES,
+    SECOND_WORD,
     TELLING_FACTOR,
     Boundary,
     BoundaryClassifier,
@@ -34,10 +35,12 @@ from tagger.tokenise.boundary_classifier import (
 )
 from tagger.tokenise.kinds import labels_of, spacings_of
 from tagger.tokenise.pretokens import Pretokens
+from tagger.tokenise.unpunctuated import second_word_factors, was_unpunctuated
 from tagger.tokenise.word_statistics import WordStatistics
 
 USUAL_WEIGHT = 1.0  # The usual label counts for as much as this many boundaries of its case.
 FEATURE_WEIGHT = 0.4  # A feature is taken to have been met, and to have been expected, this often.
+UNPUNCTUATED_FEATURE_WEIGHT = 2.0  # No word then settles a boundary by itself.
 ROUNDS = 3
 
 
@@ -53,16 +56,24 @@ def learn_classifier(
     cases, features, met = cases[varies], features[:, varies], met[varies]
     firsts, numbers = zip(*map(distinct, features), strict=True)
     tables, shares = [np.ones((len(first), kinds.LABELS)) for first in firsts], priors[cases]
+    is_unpunctuated = was_unpunctuated(counts)
+    weight = UNPUNCTUATED_FEATURE_WEIGHT if is_unpunctuated else FEATURE_WEIGHT
     for _ in range(ROUNDS):
         for table, rows in zip(tables, numbers, strict=True):
-            _scale(table, rows, met, shares, FEATURE_WEIGHT, FEATURE_WEIGHT * table)
+            _scale(table, rows, met, shares, weight, weight * table)
         _scale(priors, cases, met, shares, usual, USUAL_WEIGHT * normalise(priors))
+    keys = [hashes[first] for hashes, first in zip(features, firsts, strict=True)]
+    if is_unpunctuated:
+        tables.append(second_word_factors(counts))
+        keys.append(mixed(vocabulary.keys, SECOND_WORD))
     factors = np.concatenate(tables)
     factors /= factors.max(axis=1, keepdims=True)
-    keys = np.concatenate([hashes[first] for hashes, first in zip(features, firsts, strict=True)])
     kept = factors.min(axis=1) < TELLING_FACTOR
     return classifier_of(
-        to_bfloat16(normalise(priors)), keys[kept], to_bfloat16(factors[kept]), thresholds
+        to_bfloat16(normalise(priors)),
+        np.concatenate(keys)[kept],
+        to_bfloat16(factors[kept]),
+        thresholds,
     )
 
 

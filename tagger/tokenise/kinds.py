@@ -84,6 +84,9 @@ _ALIKE = {"'": "`´‘’", '"': "“”", "-": "‐‑", "—": "–―", "•"
 GIVEN = 1  # The first name of a tag is seen in the text.
 SPACINGS = ("touching", "spaced")
 PLACES = ("first", "second", "later")
+# In an unpunctuated corpus, how far the sentence has got. One seldom ends before it has had a verb.
+PHASES = ("", " opening", " after verb")
+BEFORE_VERB, OPENING, AFTER_VERB = range(len(PHASES))
 LABEL_NAMES = ("nothing", "token", "sentence", "words", "words and sentence")
 
 
@@ -185,9 +188,9 @@ def ends_sentence(label: Any) -> Any:
     return (label == SENTENCE) | (label == SENTENCE + SEVERAL)
 
 
-def pretoken_tag(spaced: bool, label: int, place: int, token_class: str) -> Tag:
-    """Whether a space follows, the label, the place in the token, and the token's class."""
-    return SPACINGS[spaced], LABEL_NAMES[label], PLACES[place], token_class
+def pretoken_tag(spaced: bool, label: int, place: int, phase: int, token_class: str) -> Tag:
+    """Whether a space follows, the label, the place in the token and its phase, and its class."""
+    return SPACINGS[spaced], LABEL_NAMES[label], PLACES[place] + PHASES[phase], token_class
 
 
 def word_class(tag: str) -> str:
@@ -204,6 +207,10 @@ def labels_of(tags: Sequence[Tag]) -> Bytes:
 
 def spacings_of(tags: Sequence[Tag]) -> Flags:
     return np.array([tag[0] == SPACINGS[True] for tag in tags])
+
+
+def has_phases(tags: Sequence[Tag]) -> bool:
+    return any(PLACES[0] + PHASES[OPENING] in tag for tag in tags)
 
 
 def are_pretoken_tags(tags: Sequence[Tag], given: int) -> bool:

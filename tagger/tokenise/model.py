@@ -1,7 +1,7 @@
 """All that a tokeniser has learnt. Its source is its counts and its word lists."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -30,6 +30,19 @@ SETTINGS = Settings(
     pruning=Pruning(tag_ratio=0.001, most_tags=24, beam=0.002),
     coarse_ratio=0.03,
 )
+# In unpunctuated text a sentence may end almost anywhere, and the evidence for each end is weak.
+# So few boundaries are sure, the counts are smoothed more, and the search is wider.
+UNPUNCTUATED_SETTINGS = replace(
+    SETTINGS,
+    after_word=5.0,
+    emission_after_word=14.0,
+    discount=0.5,
+    temperature=1.5,
+    pruning=SETTINGS.pruning._replace(beam=0.0002),
+    coarse_ratio=0.01,
+)
+# Text that does have full stops is split at those.
+UNPUNCTUATED_THRESHOLDS = Thresholds(sure_share=0.999, stopless=1e-6, fewest_stops=1 / 50)
 
 
 class Tables(NamedTuple):

@@ -13,10 +13,12 @@ from tagger.runtime.kernels import kernel
 from tagger.text.word_types import intern_terminated
 from tagger.tokenise import kinds
 from tagger.tokenise.boundary_classifier import Predictions
-from tagger.tokenise.kinds import SPACINGS, labels_of
+from tagger.tokenise.kinds import SPACINGS, has_phases, labels_of
 from tagger.tokenise.pretokens import Pretokens, spell_into
 
-BEFORE, AFTER = 1, 2  # Pre-tokens decoded round an ambiguous one. More gain nothing.
+# Pre-tokens decoded before and after an ambiguous one. More gain nothing, unless the tags have to
+# follow a sentence from its start.
+CONTEXT, WIDE_CONTEXT = (1, 2), (10, 10)
 # These bound the memory. A long stretch ends at the next boundary that is sure.
 AMBIGUOUS_AT_ONCE, LONG_STRETCH, LONGEST_STRETCH = 10_000, 100, 400
 # The coarse pass may not prune away a label that the classifier gives this much. A first-order
@@ -42,6 +44,7 @@ _STRETCHES, _CHARACTERS = range(2)  # Of the `sizes`.
 class Rescorer:
     def __init__(self, stage: Stage) -> None:
         self._decoder, self._labels = Decoder(stage), labels_of(stage.tags)
+        self._context = WIDE_CONTEXT if has_phases(stage.tags) else CONTEXT
         # [gap] A corpus may have no touching pre-tokens, or no spaced ones.
         touching, spaced = (stage.coarse_tags.get((name,), 0) for name in SPACINGS)
         self._coarse_tags = np.array([touching, spaced, spaced, spaced])
@@ -62,9 +65,10 @@ class Rescorer:
     def _stretches(
         self, pretokens: Pretokens, ambiguous: Ints, shares: Float32Matrix
     ) -> tuple[_Stretches, Ints]:
-        size = len(ambiguous) * (BEFORE + 1 + AFTER)
+        before, after = self._context
+        size = len(ambiguous) * (before + 1 + after)
         # A pre-token is chosen at most once for each of the boundaries that it is near.
-        characters = (BEFORE + 1 + AFTER) * len(pretokens.chars) + 2 * size
+        characters = (before + 1 + after) * len(pretokens.chars) + 2 * size
         stretches = _Stretches(
             np.empty(size, np.int64),
             np.empty(size, np.int64),
@@ -74,7 +78,9 @@ class Rescorer:
             np.empty(2, np.int64),
         )
         places = np.empty(len(ambiguous), np.int64)
-        _find_stretches(pretokens, ambiguous, shares, self._coarse_tags, stretches, places)
+        _find_stretches(
+            pretokens, ambiguous, shares, before, after, self._coarse_tags, stretches, places
+        )
         return stretches, places
 
 
@@ -83,6 +89,8 @@ def _find_stretches(
     pretokens: Pretokens,
     ambiguous: Ints,
     shares: Float32Matrix,
+    before: int,
+    after: int,
     gap_tags: Ints,
     stretches: _Stretches,
     places: Ints,
@@ -95,14 +103,14 @@ def _find_stretches(
     count, size, end = 0, 0, -1
     for number, centre in enumerate(ambiguous):
         start = centre
-        while start > max(centre - BEFORE, 0) and gaps[start - 1] != kinds.PARAGRAPH:
+        while start > max(centre - before, 0) and gaps[start - 1] != kinds.PARAGRAPH:
             start -= 1
         is_apart = start > end or (start == end and gaps[start - 1] == kinds.PARAGRAPH)
         follows_sure = number > 0 and ambiguous[number - 1] < centre - 1
         longest = LONG_STRETCH if follows_sure else LONGEST_STRETCH
         if is_apart or size - bounds[count - 1] > longest:
             bounds[count], count, end = size, count + 1, start
-        while end <= centre or (end <= centre + AFTER and gaps[end - 1] != kinds.PARAGRAPH):
+        while end <= centre or (end <= centre + after and gaps[end - 1] != kinds.PARAGRAPH):
             chosen[size], size, end = end, size + 1, end + 1
         places[number] = size - (end - centre)
         for label in range(kinds.LABELS):

@@ -19,14 +19,22 @@ from tagger.text.tokens import Tokens
 from tagger.text.word_types import intern, spellings
 from tagger.tokenise import kinds
 from tagger.tokenise.boundary_classifier import THRESHOLDS, Thresholds
-from tagger.tokenise.kinds import GIVEN, PLACES, pretoken_tag, word_class
+from tagger.tokenise.kinds import GIVEN, PHASES, PLACES, pretoken_tag, word_class
 from tagger.tokenise.lines import mark_layout
-from tagger.tokenise.model import SETTINGS, TokeniserModel, model_of, no_model
+from tagger.tokenise.model import (
+    SETTINGS,
+    UNPUNCTUATED_SETTINGS,
+    UNPUNCTUATED_THRESHOLDS,
+    TokeniserModel,
+    model_of,
+    no_model,
+)
 from tagger.tokenise.multiword import Expansion, folded
 from tagger.tokenise.pretokens import Pretokens, find_pretokens, spell
 from tagger.tokenise.punctuation import assign_roles
 from tagger.tokenise.spacing import Sample, frame, sample_from, spaced_twice
 from tagger.tokenise.tokeniser import Tokeniser
+from tagger.tokenise.unpunctuated import Stops, phases_of, was_unpunctuated
 from tagger.tokenise.word_lists import ListedWords, WordLists, english_lists
 from tagger.tokenise.word_statistics import NO_STATISTICS, WordStatistics
 
@@ -45,17 +53,22 @@ class BoundaryCounter:
     ) -> None:
         """A `resumed` tokeniser gives its counts, and keeps its settings and thresholds.
 
-        The model gets `lists` if they are given, and otherwise those that suit its corpus.
+        An unpunctuated corpus has fixed ones instead. The model gets `lists` if they are given,
+        and otherwise those that suit its corpus.
         """
         self._pretokens, self._settings, self._thresholds = TagCounter(GIVEN), settings, thresholds
         self._expansions: defaultdict[Expansion, float] = defaultdict(float)
         self._lists, self._are_given = lists or english_lists(), lists is not None
+        self._stops = Stops()
         if resumed and resumed.model.stage:
             stage, model = resumed.model.stage, resumed.model
-            self._pretokens.add_counts(stage.counts())
+            counts = stage.counts()
+            self._pretokens.add_counts(counts)
+            self._stops = Stops.in_counts(counts)
             self._expansions.update(model.expander.counts)
             self._lists = WordLists(self._lists.entries, model.lists.entries)
-            self._settings, self._thresholds = stage.settings, model.classifier.thresholds
+            if not was_unpunctuated(counts):
+                self._settings, self._thresholds = stage.settings, model.classifier.thresholds
 
     def add(
         self, words: Strings, bounds: Ints, tags: Strings, tokens: Tokens | None, weight: float
@@ -63,12 +76,15 @@ class BoundaryCounter:
         """`tags` are the coarsest that the corpus has. `tokens` is None if it has no spacing."""
         if not len(words):
             return
-        if tokens is None or (tokens.spaced.all() and not tokens.joined.any()):
+        self._stops = self._stops.adding(words, bounds, weight)
+        is_unpunctuated = tokens is not None and tokens.flags is not None and self._stops.are_rare
+        # Text with a space round every mark was probably put together from its tokens.
+        if tokens is None or (tokens.spaced.all() and not (tokens.joined.any() or is_unpunctuated)):
             tokens, order = spaced_twice(intern(words, bounds).spellings(), bounds)
             tags, weight = tags[order], weight / 2
         aligned = align(tokens, self._lists.index)
         if len(aligned.labels):
-            self._count_pretokens(aligned, tags, weight)
+            self._count_pretokens(aligned, tags, weight, is_unpunctuated)
             self._count_expansions(aligned, tokens.words, weight)
 
     def tokeniser(self, counts: Counts | None = None) -> Tokeniser:
@@ -83,14 +99,21 @@ class BoundaryCounter:
             return no_model()
         counts = self._pretokens.counts()
         lists = self._lists if self._are_given else self._lists.for_corpus(counts)
-        return model_of(Stage.of(counts, self._settings), self._expansions, lists, self._thresholds)
+        settings, thresholds = self._settings, self._thresholds
+        if was_unpunctuated(counts):
+            settings, thresholds = UNPUNCTUATED_SETTINGS, UNPUNCTUATED_THRESHOLDS
+        return model_of(Stage.of(counts, settings), self._expansions, lists, thresholds)
 
-    def _count_pretokens(self, aligned: Aligned, tags: Strings, weight: float) -> None:
+    def _count_pretokens(
+        self, aligned: Aligned, tags: Strings, weight: float, has_phases: bool
+    ) -> None:
         pretokens, (names, numbers) = aligned.pretokens, tags.distinct()
         classes = [*map(word_class, names.tolist())]
         places = np.minimum(aligned.places, len(PLACES) - 1)
-        columns = pretokens.gaps != kinds.NO_GAP, aligned.labels, places, numbers[aligned.words]
-        sizes = 2, kinds.LABELS, len(PLACES), len(classes), kinds.KIND_COUNT
+        labels, class_ids = aligned.labels, numbers[aligned.words]
+        phases = phases_of(labels, classes, class_ids) if has_phases else np.zeros_like(labels)
+        columns = pretokens.gaps != kinds.NO_GAP, labels, places, phases, class_ids
+        sizes = 2, kinds.LABELS, len(PLACES), len(PHASES), len(classes), kinds.KIND_COUNT
         firsts, inverse = distinct(
             pretokens.keys ^ np.ravel_multi_index((*columns, pretokens.kinds), sizes)
         )
@@ -98,8 +121,8 @@ class BoundaryCounter:
         entries = self._pretokens.entries(
             spellings(spell(pretokens, firsts).split(SEPARATOR)[:-1]),
             [
-                pretoken_tag(spaced, label, place, classes[tag])
-                for spaced, label, place, tag in rows
+                pretoken_tag(spaced, label, place, phase, classes[tag])
+                for spaced, label, place, phase, tag in rows
             ],
         )
         paragraphs = np.append(0, 1 + np.flatnonzero(pretokens.gaps == kinds.PARAGRAPH))

@@ -1,5 +1,6 @@
 """Small corpora written as text, and tokenisers' results as text."""
 
+import re
 from itertools import pairwise
 
 import tagger
@@ -23,10 +24,10 @@ def learnt_from(*sentences):
     return tagger.Tagger.train(tagged(*sentences)).model.tokeniser
 
 
-def write_conllu(path, *sentences, times=5):
+def write_conllu(path, *sentences, times=5, with_text=False):
     """Tokens are parted by a space, or by | if they touch. One may be du=de/ADP+le/DET.
 
-    An underscore in a word is a space.
+    An underscore in a word is a space. `with_text` is for tokens of one word.
     """
     blocks = []
     for sentence in sentences:
@@ -43,6 +44,8 @@ def write_conllu(path, *sentences, times=5):
                     number += 1
                     rest = "_" if written else misc
                     rows.append(f"{number}\t{form}\t_\t{tag}" + "\t_" * 5 + f"\t{rest}")
+        if with_text:
+            rows.insert(0, "# text = " + re.sub(r"/[A-Z]+\|?", "", sentence))
         blocks.append("\n".join(rows) + "\n\n")
     path.write_text("".join(blocks) * times, "utf-8")
     return path
