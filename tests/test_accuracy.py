@@ -56,6 +56,7 @@ def test_ordinary_and_older_english(english, text, tags):
 # Words, sentences, UPOS, features and lemmas: the F1 of each from raw text.
 FLOORS = {
     "French-Sequoia": (0.990, 0.88, 0.969, 0.958, 0.976),
+    "Gothic-PROIEL": (0.999, 0.32, 0.942, 0.875, 0.95),
     "Greek-GDT": (0.997, 0.93, 0.958, 0.912, 0.945),
     "Hungarian-Szeged": (0.996, 0.98, 0.947, 0.914, 0.941),
     "Irish-IDT": (0.993, 0.96, 0.903, 0.690, 0.922),

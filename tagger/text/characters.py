@@ -13,6 +13,11 @@ SPACE, UPPER, LOWER, UNCASED, DIGIT, SYMBOL = 1, 2, 4, 8, 16, 32
 LETTER = UPPER | LOWER | UNCASED
 
 NUL, TAB, NEWLINE, RETURN = 0, 9, 10, 13
+# Format characters that are no part of a spelling: direction marks, the word joiner and the like.
+INVISIBLE_RANGES = (0x61C, 0x61C), (0x200E, 0x200F), (0x202A, 0x202E), (0x2060, 0x206F)
+INVISIBLE = "".join(
+    chr(code) for first, last in INVISIBLE_RANGES for code in range(first, last + 1)
+)
 CASED_END = 0x2000  # Latin, Greek, Cyrillic, Armenian and Georgian all lie below.
 LAST_KIND = 0xFFFF  # Stands for everything above it too.
 _CODE_POINT = np.dtype(np.uint32)

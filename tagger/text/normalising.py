@@ -10,7 +10,7 @@ from tagger.runtime.arrays import Chars, frozen, offsets
 from tagger.runtime.hashing import SEED, hash_span, hash_text, mix
 from tagger.runtime.kernels import helper
 from tagger.text.addresses import MAIL, NO_ADDRESS, address_at
-from tagger.text.characters import DIGIT, LETTER, SYMBOL, code_points, kind_of
+from tagger.text.characters import DIGIT, INVISIBLE, LETTER, SYMBOL, code_points, kind_of
 
 URL, EMAIL, EMOJI, BULLET = "<url>", "<@>", "☺", "*"
 OPENING_QUOTE, CLOSING_QUOTE = "“", "”"
@@ -20,7 +20,9 @@ BULLETS = "•‣⁃∙▪■□●○◦►▶➢➤✓✔"
 CHARACTER_SPELLINGS = {
     **dict.fromkeys(APOSTROPHES, "'"),
     **dict.fromkeys("‐‑−", "-"),
-    **dict.fromkeys("\xad\u200b\ufe0f\ufeff", ""),
+    **dict.fromkeys(f"\xad\u200b\ufe0f\ufeff{INVISIBLE}", ""),
+    "׳": "'",  # Hebrew's geresh and gershayim, for which most corpora have the ASCII marks.
+    "״": '"',
     "\xa0": " ",
     "…": "...",
     "ﬀ": "ff",

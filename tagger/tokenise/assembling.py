@@ -15,10 +15,10 @@ from tagger.tokenise import kinds
 from tagger.tokenise.first_pass import Rows, Workspace
 from tagger.tokenise.kinds import ends_sentence
 from tagger.tokenise.multiword import Expander
-from tagger.tokenise.pretokens import Pretokens, gap_at
+from tagger.tokenise.pretokens import Pretokens, gap_at, kind_before
 
 LONGEST_SENTENCE = 50_000  # Tokens. Text with no punctuation is cut here, to bound the memory.
-_SPACE, _BACKTICK, _TURNED_QUOTE, _STRAIGHT_QUOTE = map(ord, ' `‘"')
+_SPACE, _BACKTICK, _TURNED_QUOTE, _STRAIGHT_QUOTE, _GERSHAYIM = map(ord, ' `‘"״')
 _BETWEEN_WORDS = "\x01"  # No token holds a control character.
 _NEXT_WORD = ord(_BETWEEN_WORDS)
 
@@ -101,7 +101,9 @@ def _is_one_space(pretokens: Pretokens, pretoken: int) -> bool:
 def _use_of_mark(pretokens: Pretokens, mark: int, label: int) -> int:
     """What normalising must know of a quotation mark or an apostrophe, from its kind."""
     char, kind = pretokens.chars[pretokens.starts[mark]], pretokens.kinds[mark]
-    if char == _STRAIGHT_QUOTE:
+    if char == _STRAIGHT_QUOTE or char == _GERSHAYIM:
+        if label == kinds.NOTHING and kind_before(pretokens, mark) == kinds.UNCASED:
+            return 0  # It marks a Hebrew acronym, and quotes nothing.
         return OPENS_QUOTE if kind == kinds.OPENER else CLOSES_QUOTE
     if kind == kinds.INNER_APOSTROPHE:
         return HAS_APOSTROPHE if char == _BACKTICK or char == _TURNED_QUOTE else 0

@@ -21,6 +21,7 @@ from tagger.runtime.hashing import (
     mix,
 )
 from tagger.runtime.kernels import helper, kernel
+from tagger.text.addresses import spells
 from tagger.text.characters import code_points, lower_case
 from tagger.tokenise import kinds
 from tagger.tokenise.kinds import (
@@ -40,12 +41,15 @@ from tagger.tokenise.pretokens import (
     Pretokens,
     find_pretokens,
     first_character,
+    is_among,
+    is_sign,
     kind_after,
     kind_before,
+    length_of,
     letter_before,
 )
 from tagger.tokenise.word_lists import AFTER_D, BEFORE_D, BEFORE_M, CLITIC, ListedWords, is_listed
-from tagger.tokenise.word_statistics import NAME, WordStatistics, usage_of
+from tagger.tokenise.word_statistics import LEADS_ON, NAME, WordStatistics, usage_of
 
 ANY_LABEL = (1 << LABELS) - 1
 _JOINS = 1 << NOTHING
@@ -53,8 +57,12 @@ _ENDS_TOKEN = ANY_LABEL - _JOINS
 _ENDS_WORDS = 1 << TOKEN + SEVERAL | 1 << SENTENCE + SEVERAL
 _NOT_WORDS = ANY_LABEL - _ENDS_WORDS
 _GOES_ON = ANY_LABEL - (1 << SENTENCE | 1 << SENTENCE + SEVERAL)
-_D, _M, _S = map(ord, "dms")
-_S_KEY = hash_text("s")
+_D, _M, _S, _HYPHEN = map(ord, "dms-")
+_S_KEY, _UND_KEY = map(hash_text, ["s", "und"])
+# German gender-inclusive forms: Fahrer:innen, Fahrer*in, jede/r.
+_GENDER_MARKS, _FEMININE_PLURAL = code_points(":*_/"), code_points("innen\0")
+_GENDER_ENDINGS = frozen([*map(hash_text, ["in", "In", "IN", "e", "en", "n", "r"])])
+SHORTEST_STEM = 3
 
 
 def _nearest(allowed: int, label: int) -> int:
@@ -94,6 +102,8 @@ def constrain(
             _split_clitic(pretokens, statistics, listed, contractions, place, allowed)
         if pretokens.kinds[place] >= kinds.BULLET:
             _keep_in_sentence(pretokens, place, allowed)
+        if pretokens.kinds[place] in (kinds.SYMBOL, kinds.COLON, kinds.INNER_MARK):
+            _keep_gender_ending(pretokens, statistics, place, allowed)
     if len(whole_words.are_words):
         _keep_whole(pretokens, whole_words, allowed)
 
@@ -119,6 +129,28 @@ def _keep_in_sentence(pretokens: Pretokens, mark: int, allowed: Bytes) -> None:
             first -= 2
         if _follows_sentence(pretokens, first):
             _narrow(allowed, mark, _GOES_ON)
+
+
+@helper
+def _keep_gender_ending(
+    pretokens: Pretokens, statistics: WordStatistics, mark: int, allowed: Bytes
+) -> None:
+    """Treebanks are older than these forms. Only a German model takes the shorter endings."""
+    has_stem = is_letters(kind_before(pretokens, mark)) and pretokens.gaps[mark] == kinds.NO_GAP
+    if not has_stem or length_of(pretokens, mark - 1) < SHORTEST_STEM:
+        return
+    if length_of(pretokens, mark) > 1 or not is_among(
+        first_character(pretokens, mark), _GENDER_MARKS
+    ):
+        return
+    has_hyphen = is_sign(pretokens, mark + 1, _HYPHEN) and pretokens.gaps[mark + 1] == kinds.NO_GAP
+    ending, chars = mark + 1 + has_hyphen, pretokens.chars
+    if spells(chars, pretokens.starts[ending], len(chars), _FEMININE_PLURAL) or (
+        is_among(pretokens.keys[ending], _GENDER_ENDINGS)
+        and usage_of(statistics, _UND_KEY) == LEADS_ON
+    ):
+        allowed[mark - 1 : ending] = _JOINS
+        _narrow(allowed, ending, _NOT_WORDS)
 
 
 @helper

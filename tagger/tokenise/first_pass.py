@@ -6,18 +6,21 @@ import numpy as np
 
 from tagger.runtime.arrays import Bytes, Chars, Ints
 from tagger.runtime.kernels import helper, kernel
+from tagger.text.characters import INVISIBLE_RANGES
 from tagger.tokenise import kinds
 from tagger.tokenise.boundary_classifier import Predictions, classify, splits_clitics
 from tagger.tokenise.constraints import WholeWords, constrain
+from tagger.tokenise.kinds import is_alphanumeric, kind_at
 from tagger.tokenise.lines import drop_breaks, mark_dropped, mark_layout
 from tagger.tokenise.model import Tables
 from tagger.tokenise.pretokens import Pretokens, char_at, scan
 from tagger.tokenise.punctuation import assign_roles
 
 # What is dropped from a text, in this order.
-_ESCAPES, _BREAKS = 1, 2
+_ESCAPES, _FORMATS, _BREAKS = 1, 2, 3
 LONGEST_ESCAPE = 64  # Characters of parameters.
 _ESCAPE, _BRACKET, _PARENTHESIS, _B, _ZERO, _AT, _TILDE = map(ord, "\x1b[(B0@~")
+_SOFT_HYPHEN, _NON_JOINER, _JOINER = map(ord, "\xad\u200c\u200d")
 
 
 class Rows(NamedTuple):
@@ -53,8 +56,8 @@ class FirstPass(NamedTuple):
     pretokens: Pretokens
     size: int  # How many pre-tokens there are,
     ambiguous: int  # and how many ambiguous boundaries.
-    # If colour codes or the breaks in words were dropped, `pretokens.chars` is what is left, and
-    # this is where each of those characters was.
+    # If colour codes, format characters or the breaks in words were dropped, `pretokens.chars` is
+    # what is left, and this is where each of those characters was.
     places: Ints | None
 
 
@@ -102,6 +105,8 @@ def _first_pass(
     marks = room.dropped[: len(chars) + 1]
     if dropped < _ESCAPES and _drop_escapes(chars, marks):
         return -_ESCAPES
+    if dropped < _FORMATS and _drop_formats(chars, marks):
+        return -_FORMATS
     count = scan(Pretokens(chars, room.starts, room.ends, room.keys, room.kinds, room.gaps))
     gaps, allowed = room.gaps[:count], room.allowed[:count]
     pretokens = Pretokens(
@@ -130,6 +135,42 @@ def _drop_escapes(chars: Chars, dropped: Bytes) -> bool:
         if chars[position] == _ESCAPE:
             count = mark_dropped(dropped, position, _escape_end(chars, position), count)
     return count > 0
+
+
+@helper
+def _drop_formats(chars: Chars, dropped: Bytes) -> bool:
+    """Whether a format character is outside any word or emoji. If so, `dropped` marks them all."""
+    is_present, count = False, 0
+    for position in range(len(chars)):  # With no branch, this loop is vectorised.
+        is_present |= _is_invisible(chars[position]) | _is_joiner(chars[position])
+    before, end = kinds.BLANK, 0  # The kind of the last visible character, and where the next is.
+    for position in range(len(chars) if is_present else 0):
+        char, kind = chars[position], kind_at(chars, position)
+        if _is_joiner(char):  # It changes how the character before it is drawn.
+            is_kept = before <= kinds.KATAKANA or before == kinds.EMOJI
+        elif _is_invisible(char):
+            end = max(end, position)
+            while _is_invisible(char_at(chars, end)) or _is_joiner(char_at(chars, end)):
+                end += 1
+            is_kept = is_alphanumeric(before) and is_alphanumeric(kind_at(chars, end))
+        else:
+            before, is_kept = before if kind == kinds.MODIFIER else kind, True
+        if not is_kept:
+            count = mark_dropped(dropped, position, position + 1, count)
+    return count > 0
+
+
+@helper
+def _is_invisible(char: int) -> bool:
+    found = False
+    for first, last in INVISIBLE_RANGES:
+        found |= (first <= char) & (char <= last)
+    return found
+
+
+@helper
+def _is_joiner(char: int) -> bool:
+    return (char == _SOFT_HYPHEN) | (char == _NON_JOINER) | (char == _JOINER)
 
 
 @helper

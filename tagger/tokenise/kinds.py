@@ -11,7 +11,7 @@ from tagger.runtime.arrays import Bytes, Chars, Flags, frozen
 from tagger.runtime.kernels import helper
 from tagger.tagsets import UPOS
 from tagger.text import characters
-from tagger.text.characters import KINDS, LAST_KIND, code_points
+from tagger.text.characters import INVISIBLE, KINDS, LAST_KIND, code_points
 from tagger.text.normalising import BULLETS, EMOJI_RANGES
 
 # Model files hold these numbers, so a new kind goes at the end.
@@ -64,13 +64,13 @@ _UNSPACED = {
     SYLLABLE: "\u0e01\u0eff\u0f40\u0fbc\u1000\u109f\u1780\u17d3\u3041\u309f",
     KATAKANA: "\u30a1\u30ff\uff66\uff9f",
 }
-_MODIFIERS = "\u0300\u036f\u200c\u200f\u2060\u2060\u20d0\u20ff\u3099\u309a\ufe00\ufe0f\xad\xad"
+_MODIFIERS = "\u0300\u036f\u200c\u200d\u20d0\u20ff\u3099\u309a\ufe00\ufe0f\xad\xad"
 _MARKS = {
     BULLET: BULLETS,
     DASH: "-‐‑–—―",
     COMMA: ",;，、；،؛\u037e",
     COLON: ":：",
-    QUOTE: "\"'`´‘’“”«»‹›",
+    QUOTE: "\"'`´‘’“”«»‹›׳״",
     OPENER: "([{„‚（「『【《〈¿¡",
     CLOSER: ")]}）」』】》〉",
     ELLIPSIS: "…",
@@ -78,7 +78,7 @@ _MARKS = {
     EXCLAMATION: "!?",
     FINAL: "。｡！？।॥؟۔։።፧။។",
 }
-_ALIKE = {"'": "`´‘’", '"': "“”", "-": "‐‑", "—": "–―", "•": BULLETS}
+_ALIKE = {"'": "`´‘’׳", '"': "“”״", "-": "‐‑", "—": "–―", "•": BULLETS}
 
 # The words of the rescoring HMM are pre-tokens, and its sentences are paragraphs.
 GIVEN = 1  # The first name of a tag is seen in the text.
@@ -106,6 +106,7 @@ def _character_kinds() -> Bytes:
             kinds[code] = MODIFIER
     for first, last in code_points(_MODIFIERS).reshape(-1, 2):
         kinds[first : last + 1] = MODIFIER
+    kinds[code_points(INVISIBLE)] = MODIFIER
     for first, last in EMOJI_RANGES:
         kinds[first : last + 1] = EMOJI
     for kind, marks in _MARKS.items():

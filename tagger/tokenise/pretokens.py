@@ -120,13 +120,14 @@ def scan(pretokens: Pretokens) -> int:
             kind, end, key = _letters(chars, start)
         else:
             kind, end = _number(chars, start) if kind == kinds.NUMBER else _mark(chars, start, kind)
+            end = _past_modifiers(chars, end)
             key = _plain_key(chars, start, _spelt_end(chars, kind, start, end))
         # Most words have just one space after them.
         is_plain = char_at(chars, end) == _SPACE and kind_at(chars, end + 1) != kinds.BLANK
         if not is_plain and is_alphanumeric(kind) and _may_begin_address(chars, start, end):
             is_address, address_end = address_at(chars, start, len(chars))
             if is_address and address_end > end:
-                kind, end, key = kinds.ADDRESS, address_end, SEED
+                kind, end, key = kinds.ADDRESS, _past_modifiers(chars, address_end), SEED
         place = np.uint64(count)
         pretokens.starts[place], pretokens.ends[place] = start, end
         pretokens.keys[place], pretokens.kinds[place] = key, kind
@@ -222,7 +223,7 @@ def _mark(chars: Chars, start: int, kind: int) -> tuple[int, int]:
     elif is_superscript(char):
         while is_superscript(char_at(chars, end)):
             end += 1
-    return (kinds.SYMBOL if kind == kinds.MODIFIER else kind), _past_modifiers(chars, end)
+    return (kinds.SYMBOL if kind == kinds.MODIFIER else kind), end
 
 
 @helper

@@ -39,6 +39,7 @@ from tagger.tokenise.word_lists import (
 
 _OPENING_QUOTES, _JOINERS = map(code_points, ["«‹“‘`", "_·"])
 _APOSTROPHE, _DOUBLE_QUOTE, _CURLED, _HYPHEN, _SLASH, _AMPERSAND = map(ord, "'\"’-/&")
+_GERESH, _GERSHAYIM = map(ord, "׳״")
 LONGEST_ABBREVIATION, LONGEST_IN_SERIES = 6, 9
 LONGEST_NUMBERING = 4  # As in "para. 4".
 LONGEST_UNIT = 3  # As in "6 in. long".
@@ -138,7 +139,12 @@ def _quote_role(pretokens: Pretokens, mark: int, is_open: bool) -> int:
     if may_open != may_close:
         return kinds.OPENER if may_open else kinds.CLOSER
     char = first_character(pretokens, mark)
-    if length_of(pretokens, mark) == 1 and char in (_DOUBLE_QUOTE, _APOSTROPHE):
+    if length_of(pretokens, mark) == 1 and char in (
+        _DOUBLE_QUOTE,
+        _APOSTROPHE,
+        _GERSHAYIM,
+        _GERESH,
+    ):
         return kinds.CLOSER if is_open else kinds.OPENER
     return kinds.OPENER if is_among(char, _OPENING_QUOTES) else kinds.CLOSER
 

@@ -87,4 +87,5 @@ def second_word_factors(counts: Counts) -> FloatMatrix:
     met = np.stack([sum_by_index(words, amounts * (is_second == it), size) for it in (0, 1)], 1)
     expected = met.sum(axis=1, keepdims=True) * met.sum(axis=0) / max(met.sum(), 1)
     ratios = (met + SECOND_WORD_WEIGHT) / (expected + SECOND_WORD_WEIGHT)
-    return np.where(ends_sentence(np.arange(kinds.LABELS)), ratios[:, 1:] ** 2, ratios[:, :1] ** 2)
+    factors: FloatMatrix = ratios[:, ends_sentence(np.arange(kinds.LABELS)).astype(int)] ** 2
+    return factors

@@ -100,6 +100,22 @@ def test_a_corpus_with_no_spacing_teaches_its_words(sentences, text, expected):
     assert cut(learnt_from(*sentences), text) == expected
 
 
+def test_a_german_model_keeps_short_gender_endings():
+    tokeniser = learnt_from(*["Er/P und/K sie/P fahren/V 9/Z km/N //S h/N :/S gut/A ./S"] * 3)
+    expected = "Jede:r Fahrer*in und ein/e Kund_in , er / sie : gut"
+    assert cut(tokeniser, "Jede:r Fahrer*in und ein/e Kund_in, er/sie:gut") == expected
+
+
+@pytest.mark.parametrize("marks", ["\"'", "״׳"])
+def test_hebrew_marks_are_the_ascii_ones_of_the_corpus(tmp_path, marks):
+    sentences = ['נשיא/NOUN ארה"ב/PROPN דיבר/VERB|./PUNCT', "ג'ון/PROPN דיבר/VERB|./PUNCT"]
+    tokeniser = tagger.train(write_conllu(tmp_path / "c.conllu", *sentences)).model.tokeniser
+    text = "נשיא ארה{0}ב דיבר. ג{1}ון {0}דיבר{0}.".format(*marks)
+    tokens = tokeniser.tokenise(text)
+    assert " ".join(tokens.sentences.spellings().tolist()) == "נשיא ארה\"ב דיבר . ג'ון “ דיבר ” ."
+    assert tokens.words.item(1) == f"ארה{marks[0]}ב"
+
+
 def test_the_penn_treebank_is_followed(penn):
     text = "Mr. O. Vale cannot buy well-known Acme Corp. (U.S.) shares. They're $5.50."
     expected = "Mr. O. Vale can not buy well-known Acme Corp. ( U.S. ) shares . | They 're $ 5.50 ."

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagger import limits
-from tagger.text.characters import code_points, to_text
+from tagger.text.characters import INVISIBLE, code_points, to_text
 from tagger.tokenise import kinds
 from tagger.tokenise.assembling import LONGEST_SENTENCE
 from tagger.tokenise.boundary_classifier import classifier_of
@@ -22,6 +22,7 @@ from tagger.tokenise.tokeniser import OverlongChunkError, Tokeniser
 from tests.tokenise.corpora import cut
 
 NO_MODEL = no_model()
+FORMATS = dict.fromkeys(map(ord, f"{INVISIBLE}\xad\u200c\u200d"))
 BITS = [*"aB1 .,!?'\"’“”()[]-—@:/#*\n\t\xa0。中😀\u200d\u0301İ¹•", "Mr", "n't", "www", "The", "1. "]
 
 
@@ -60,6 +61,12 @@ def tokeniser(request, small, english):
         ("यह किताब है। वह घर है।", "यह किताब है । | वह घर है ।"),
         ("他说：“你好。”再见。", "他 说 ： “ 你 好 。 ” | 再 见 。"),
         ("cafe\u0301 time", "cafe\u0301 time"),
+        ("Fahrer:innen, Ärzt*innen, Kund_innen", "Fahrer:innen , Ärzt*innen , Kund_innen"),
+        ("Leser/innen und Leser/-innenbriefe", "Leser/innen und Leser/-innenbriefe"),
+        (":D\u200d and 🇳🇴\u200d", ":D\u200d and 🇳🇴\u200d"),
+        ("Note:in time", "Note : in time"),
+        ("\u200cمی\u200cرود \u200c അവന്\u200d.\u200c", "می\u200cرود അവന്\u200d ."),
+        ("a ❤\ufe0f\u200d🔥 b", "a ❤\ufe0f\u200d🔥 b"),
     ],
 )
 def test_ordinary_text(tokeniser, text, expected):
@@ -109,6 +116,20 @@ def test_a_mended_word_spans_what_was_dropped(tokeniser):
     assert tokens.spans.tolist() == ["A", "red", "um-\nbrella", ",", "u\x1b[0mp", "."]
 
 
+@pytest.mark.parametrize("mark", [*"\u2060\u200e\u200f\u061c\u202a\u2066\u2063", "\u202c\u200e"])
+def test_an_invisible_character_changes_nothing(tokeniser, mark):
+    text = "We waited—nobody came. Don't pay $25, “Kim”."
+    expected = tokeniser.tokenise(text)
+    for place in range(len(text) + 1):
+        marked = text[:place] + mark + text[place:]
+        tokens = tokeniser.tokenise(marked)
+        assert tokens.sentences.spellings().tolist() == expected.sentences.spellings().tolist()
+        assert tokens.bounds.tolist() == expected.bounds.tolist()
+        assert [span.replace(mark, "") for span in tokens.spans.tolist()] == expected.spans.tolist()
+    assert cut(tokeniser, f"{mark}wai{mark}ted{mark}") == f"wai{mark}ted"
+    assert cut(tokeniser, mark) == ""
+
+
 def test_straight_quotes_are_spelt_with_their_direction(tokeniser):
     spelt = tokeniser.tokenise("He said \"go\", and 'we don`t'.").sentences.spellings().tolist()
     assert " ".join(spelt) == "He said “ go ” , and ` we do n't ' ."
@@ -120,7 +141,9 @@ def test_tokens_are_the_text_without_its_white_space(tokeniser, text):
     text = text.replace("\x1b", "")
     tokens = tokeniser.tokenise(text, by_line=True)
     kept = [c for c in text if not c.isspace() and c >= " " and c not in "\x7f\u200b\ufeff"]
-    assert "".join(tokens.surface[~tokens.joined].tolist()) == "".join(kept)
+    found = "".join(tokens.surface[~tokens.joined].tolist())
+    assert found.translate(FORMATS) == "".join(kept).translate(FORMATS)
+    assert all(word.translate(FORMATS) for word in tokens.words.tolist())
     assert (tokens.words.lengths > 0).all()
     assert (np.diff(tokens.bounds) > 0).all()
     assert tokens.bounds[-1] == len(tokens.words)
