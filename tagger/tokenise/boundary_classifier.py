@@ -62,7 +62,8 @@ class Thresholds(NamedTuple):
     # multiply the odds of a sentence with no stop, and of several words with no apostrophe.
     stopless: float = 1.0
     fused: float = 1.0
-    # If this is set, a note is any paragraph with fewer full stops than this for each pre-token.
+    # This is set for an unpunctuated corpus. A note is then any paragraph with fewer full stops
+    # than this for each pre-token.
     fewest_stops: float = 0.0
 
 
@@ -288,8 +289,8 @@ def _probabilities(
         shares[kinds.SENTENCE] *= UNMARKED_FACTOR * thresholds.stopless
         for label in range(kinds.TOKEN + kinds.SEVERAL, kinds.LABELS):
             shares[label] *= UNMARKED_FACTOR * thresholds.fused
-    right = boundary.right
-    has_second = right != NO_PRETOKEN and pretokens.gaps[right] != kinds.PARAGRAPH
+    right, looks_ahead = boundary.right, classifier.thresholds.fewest_stops > 0
+    has_second = looks_ahead and right != NO_PRETOKEN and pretokens.gaps[right] != kinds.PARAGRAPH
     for feature in range(FEATURES + has_second):
         if feature == SECOND_WORD:
             key = mix(pretokens.keys[right + 1], SECOND_WORD)
