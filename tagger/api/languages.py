@@ -64,6 +64,7 @@ def _treebank(lang: str) -> str:
 
 
 def _trained(treebank: str) -> Model:
+    from tagger.corpora.dictionaries import read_dictionary, ready_made_for
     from tagger.training.sentences import batches_from
     from tagger.training.supervised import train
 
@@ -73,7 +74,12 @@ def _trained(treebank: str) -> Model:
     log.warning(f"Training a model, for this first use, on {ud.described(treebank)}")
     if not (files := ud.local_files(treebank, "train")):
         log.warning(f"{treebank} has no training set, so all of it is used")
-    model = train(batches_from(files or ud.local_files(treebank, None)), None, None, progress=True)
+    entries = read_dictionary(code) if (code := ready_made_for(treebank)) else None
+    if entries:
+        source, credit, licence = (entries.about[fact] for fact in ("source", "credit", "licence"))
+        log.warning(f"Its dictionary is {ud.credited(source, credit, licence)}")
+    batches = batches_from(files or ud.local_files(treebank, None))
+    model = train(batches, None, None, progress=True, dictionary=entries)
     about = model.header.about | {"treebank": treebank} | ud.terms(treebank)
     return model.replacing({}, about)
 

@@ -12,7 +12,7 @@ from tagger.errors import TaggerError
 from tagger.formats.registry import ReadOptions
 from tagger.layers import FEATS, LEMMA, asked_for
 from tagger.model.settings import Settings
-from tagger.pipeline.annotator import Annotator, Lexicon
+from tagger.pipeline.annotator import Annotator
 from tagger.pipeline.stages import Constraint, Constraints
 from tagger.runtime.arrays import Ints
 from tagger.runtime.files import PathLike
@@ -21,7 +21,9 @@ from tagger.storage.file import VERSION, Model, save_model
 from tagger.text.batching import as_list, batched
 from tagger.text.tokens import Column, Tokens
 from tagger.text.word_types import Sentences, intern_sentence, intern_sentences, one_sentence
+lazy from tagger.corpora.dictionaries import DictionarySource, read_dictionary
 lazy from tagger.drawing.trellis import Trellis
+lazy from tagger.pipeline.lexicon import Lexicon
 lazy from tagger.pipeline.posteriors import SentencePosteriors
 lazy from tagger.training.raw import Report
 
@@ -70,6 +72,7 @@ class Tagger:
         tagged_sentences: TaggedSentences,
         *,
         tagset: str | None = None,
+        dictionary: DictionarySource | None = None,
         settings: Settings | None = None,
         progress: bool = False,
     ) -> Tagger:
@@ -78,13 +81,15 @@ class Tagger:
         Args:
             tagged_sentences: Lists of (word, tag). A tag may be an (XPOS, UPOS) pair.
             tagset: Which CoNLL-U column single tags belong in, if their names do not show it.
+            dictionary: Words from outside the corpus, as for `tagger.train`.
             settings: Smoothing and pruning, if not the defaults.
             progress: Whether to show a bar on a terminal.
         """
         from tagger.training.sentences import batches_of
         from tagger.training.supervised import train
 
-        return cls(train(batches_of(tagged_sentences), tagset, settings, progress))
+        entries = None if dictionary is None else read_dictionary(dictionary)
+        return cls(train(batches_of(tagged_sentences), tagset, settings, progress, entries))
 
     if not TYPE_CHECKING:
         train = _MakesNewModel(train)
@@ -129,7 +134,8 @@ class Tagger:
         """The same model, with some words held to certain tags.
 
         Args:
-            lexicon: `{word: tags}`, or `{word: {tag: lemma}}` to give their lemmas too.
+            lexicon: `{word: tags}`, or `{word: {tag: lemma}}` to give their lemmas too. The tags
+                may be of either tag set. A word also stands for its other spellings.
         """
         return Tagger(self.model, self.tagset, lexicon)
 
@@ -285,8 +291,9 @@ class Tagger:
 
     def extend(
         self,
-        tagged_sentences: TaggedSentences | PathLike | Iterable[PathLike],
+        tagged_sentences: TaggedSentences | PathLike | Iterable[PathLike] = (),
         *,
+        dictionary: DictionarySource | None = None,
         weight: float | None = None,
         new_tags: bool = False,
         tagset: str | None = None,
@@ -300,6 +307,8 @@ class Tagger:
         Args:
             tagged_sentences: Lists of (word, tag) or of `Token`; or a file, a folder or a name.
                 They may have only one of the model's tag sets.
+            dictionary: Words to add to its dictionary, as for `tagger.train`. There may then be no
+                sentences.
             weight: What each counts for, against one that the model was trained on. By default a
                 few sentences count for 4 each, and many for 1.
             new_tags: Whether they may bring tags that the model lacks. Otherwise that is an error.
@@ -314,7 +323,8 @@ class Tagger:
 
         reading = ReadOptions(format, encoding, columns)
         batches = batches_from(tagged_sentences, tagset=tagset, reading=reading)
-        extended = extend(self.model, batches, weight, tagset, new_tags, progress)
+        entries = None if dictionary is None else read_dictionary(dictionary, encoding)
+        extended = extend(self.model, batches, entries, weight, tagset, new_tags, progress)
         return Tagger(extended, self.tagset, self.annotator.lexicon)
 
     def adapt(
@@ -374,7 +384,11 @@ class Tagger:
                 raise TaggerError(f"cannot fix position {position!r} among {length} tokens")
             if tag is not None:
                 choices[position] = len(rows)
-                rows.append(self.annotator.constraint([tag], f"position {position} is fixed to"))
+                rows.append(
+                    self.annotator.stages.constraint(
+                        [tag], self.tagset, f"position {position} is fixed to"
+                    )
+                )
         return Constraints(choices, rows)
 
     def _annotated(

@@ -9,6 +9,7 @@ from tagger.formats.registry import ReadOptions
 from tagger.model.settings import Settings
 from tagger.runtime.files import PathLike
 from tagger.storage.file import built_in, open_model
+lazy from tagger.corpora.dictionaries import DictionarySource, read_dictionary
 lazy from tagger.training.raw import Report
 
 
@@ -38,6 +39,7 @@ def train(
     tagset: str | None = None,
     encoding: str | None = None,
     columns: str | Sequence[str] | None = None,
+    dictionary: DictionarySource | None = None,
     settings: Settings | None = None,
     progress: bool = False,
 ) -> Tagger:
@@ -49,6 +51,8 @@ def train(
         tagset: "xpos", "upos" or "both". The default is whichever are filled in.
         encoding: That of the files.
         columns: Theirs, if they have no heading, as in "word,lemma,tag".
+        dictionary: Words from outside the corpus, as evidence for tags, features and lemmas: a
+            language's code for its ready-made one, a file, or `{form: lemma}`.
         settings: Smoothing and pruning, if not the defaults.
         progress: Whether to show a bar on a terminal.
     """
@@ -57,7 +61,8 @@ def train(
 
     reading = ReadOptions(format, encoding, columns)
     batches = batches_from(*corpora, tagset=tagset, reading=reading)
-    return Tagger(train(batches, tagset, settings, progress))
+    entries = None if dictionary is None else read_dictionary(dictionary, encoding)
+    return Tagger(train(batches, tagset, settings, progress, entries))
 
 
 def induce(

@@ -22,11 +22,18 @@ lazy from tagger.training.raw import Iteration
 output_option = click.option(
     "-o", "--output", type=common.PATH, required=True, help="The model file to write."
 )
+dictionary_option = click.option(
+    "--dictionary",
+    metavar="CODE|FILE",
+    callback=lambda _, __, name: name and common.with_home(name),
+    help="Words from outside the corpus: a language's ready-made list, such as ru, or a file.",
+)
 
 
 @click.command()
 @common.inputs_argument("CORPUS...")
 @output_option
+@dictionary_option
 @common.corpus_format_option
 @common.columns_option
 @click.option(
@@ -35,19 +42,20 @@ output_option = click.option(
     help="The tag sets to learn. Default: those that are filled in.",
 )
 @common.encoding_option
-def train(inputs: tuple[str, ...], output: Path, **reading: Any) -> None:
+def train(inputs: tuple[str, ...], output: Path, dictionary: str | None, **reading: Any) -> None:
     """Train a model on tagged text, with any features and lemmas that it has.
 
     A CORPUS is a file, a folder, or a name such as treebank:train, ewt:train or brown.
     """
-    check_output(output, files_of(*inputs))
-    _save(tagger.train(*inputs, progress=True, **reading), output)
+    check_output(output, files_of(*inputs, dictionary))
+    _save(tagger.train(*inputs, dictionary=dictionary, progress=True, **reading), output)
 
 
 @click.command()
-@common.inputs_argument("CORPUS...")
+@common.inputs_argument("[CORPUS]...", required=False)
 @output_option
 @common.model_options
+@dictionary_option
 @click.option(
     "--weight",
     type=float,
@@ -67,12 +75,15 @@ def extend(
     output: Path,
     model_path: Path | None,
     lang: str | None,
+    dictionary: str | None,
     **options: Any,
 ) -> None:
-    """Add tagged sentences to a model, keeping all its layers."""
+    """Add tagged sentences or a dictionary to a model, keeping all its layers."""
+    if not (inputs or dictionary):
+        raise click.UsageError("give a CORPUS, a --dictionary, or both")
     model, model_file = common.load(model_path, lang)
-    check_output(output, files_of(*inputs, model_file))
-    _save(model.extend(inputs, progress=True, **options), output)
+    check_output(output, files_of(*inputs, dictionary, model_file))
+    _save(model.extend(inputs, dictionary=dictionary, progress=True, **options), output)
 
 
 @click.command()

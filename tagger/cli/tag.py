@@ -50,7 +50,7 @@ def _layer_options[Command: Callable[..., None]](command: Command) -> Command:
     "--least-sure",
     type=click.IntRange(1),
     metavar="N",
-    help="Write only the N least sure sentences, to correct for `tagger extend`.",
+    help="Write only the N sentences most worth correcting, for `tagger extend`.",
 )
 @click.option("--lexicon", type=common.PATH, help="Hold these words to the tags listed for them.")
 @click.option("--keep-tags", is_flag=True, help="Keep the input's tags, and fill in the rest.")
@@ -108,6 +108,7 @@ def tag(
     if lexicon:
         from tagger.formats.lexicon import read_lexicon
 
-        model = model.with_lexicon(read_lexicon(lexicon, encoding, model.tags))
+        tags = [tag for tagset in model.tagsets for tag in model.with_tagset(tagset).tags]
+        model = model.with_lexicon(read_lexicon(lexicon, encoding, tags))
     job = Job(model.annotator, writing, keep_tags)
     Run(job, sources, [model_file, lexicon], jobs).to(destination, scheduler, least_sure)

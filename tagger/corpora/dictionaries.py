@@ -41,6 +41,9 @@ MORE_LICENCE = {"pl": "BSD 2-Clause", "grc": "CC BY-NC-SA", "la": "CC BY-NC-SA"}
 LICENCE_TEXTS = "https://github.com/adbar/simplemma/tree/main/licenses"
 
 
+type DictionarySource = PathLike | Mapping[str, str]
+
+
 class Entries(NamedTuple):
     """Columns of equal length. A form may have several rows."""
 
@@ -50,7 +53,7 @@ class Entries(NamedTuple):
     about: dict[str, str]  # Its "source"; and for a ready-made one, its "credit" and "licence".
 
 
-def read_dictionary(source: PathLike | Mapping[str, str], encoding: str | None = None) -> Entries:
+def read_dictionary(source: DictionarySource, encoding: str | None = None) -> Entries:
     """`source` is a language as --lang takes it, or one of simplemma's codes; a file, in this
     `encoding`; or a mapping of form to lemma. A `Path` is always a file."""
     if isinstance(source, Mapping):

@@ -84,9 +84,12 @@ def terms(treebank: str) -> dict[str, str]:
 
 
 def described(treebank: str) -> str:
-    credit, licence = terms(treebank).values()
+    return credited(treebank, *terms(treebank).values())
+
+
+def credited(name: str, credit: str, licence: str) -> str:
     warning = "" if allows_commerce(licence) else " (non-commercial use only)"
-    return f"{treebank}, by {credit}; licence: {licence}{warning}"
+    return f"{name}, by {credit}; licence: {licence}{warning}"
 
 
 def allows_commerce(licence: str) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from tagger.model.candidates import Candidates
 from tagger.model.states import has_capital
 from tagger.model.tables import Tables
-from tagger.model.vocabulary import entries_of, hash_folded, is_capitalised
+from tagger.model.vocabulary import NO_WORD_TAG, entries_of, hash_folded, is_capitalised
 from tagger.runtime.arrays import Chars, Ints
 from tagger.runtime.hashing import MISSING, SEED, find
 from tagger.runtime.kernels import helper, signed
@@ -83,6 +83,8 @@ def fold(column: Candidates, first_new: int, end: int, weight: float) -> int:
         while place < first_new and column[place]["state"] != column[new]["state"]:
             place += 1
         if place < first_new:
+            if emission > column[place]["emission"] and column[new]["word_tag"] != NO_WORD_TAG:
+                column[place]["word_tag"] = column[new]["word_tag"]
             column[place]["emission"] += emission
         else:
             column[size] = column[new]

@@ -14,11 +14,12 @@ from tagger.decode.cases import (
     recase,
 )
 from tagger.model.candidates import CANDIDATE, Candidates, Scratch, add_candidates, new_scratch
+from tagger.model.spellings import Spellings, list_spellings, new_spellings
 from tagger.model.states import CLEARS, has_capital, tag_of
 from tagger.model.tables import Tables
 from tagger.model.vocabulary import NO_WORD_TAG, is_capitalised
 from tagger.runtime.arrays import Array, Chars, FlagMatrix, Flags, Ints
-from tagger.runtime.hashing import MISSING, NO_CHARACTER, find, home_of, mix
+from tagger.runtime.hashing import MISSING, NO_CHARACTER, SEED, find, hash_span, home_of, mix
 from tagger.runtime.kernels import helper, prefetch, signed
 from tagger.text.characters import LOWER, UPPER
 from tagger.text.word_cache import (
@@ -62,6 +63,7 @@ class Columns(NamedTuple):
     lexicalised: Annotated[Array, np.uint16, 2]  # As in `pruning.CoarseModel`.
     cache: WordCache
     scratch: Scratch
+    spellings: Spellings
     recased: Chars
     uncached: Ints  # The words of a sentence that are not in the cache.
 
@@ -69,11 +71,16 @@ class Columns(NamedTuple):
 def new_columns(tables: Tables, tokens: int, lexicalised: Array) -> Columns:
     """For sentences of up to `tokens` words."""
     widest = widest_column(tables.words.pruning.most_tags)
-    candidates = np.zeros(STORED_CANDIDATES + (tokens + 1) * widest, CANDIDATE)
+    candidates = np.zeros(STORED_CANDIDATES + (tokens + 2) * widest, CANDIDATE)
     candidates[0] = len(tables.contexts.unigrams) - 1, CLEARS, NO_WORD_TAG, 1.0
     coarse_states = np.zeros(len(candidates), np.uint16)
     coarse_states[0] = candidates[0]["state"]
-    room = new_cache(), new_scratch(tables.words), np.empty(LONGEST_RECASED, np.uint32)
+    room = (
+        new_cache(),
+        new_scratch(tables.words),
+        new_spellings(),
+        np.empty(LONGEST_RECASED, np.uint32),
+    )
     return Columns(
         np.zeros(tokens + 2, COLUMN),
         candidates,
@@ -84,6 +91,7 @@ def new_columns(tables: Tables, tokens: int, lexicalised: Array) -> Columns:
     )
 
 
+@helper
 def widest_column(most_tags: int) -> int:
     """It has the candidates of a word's known spellings, then those of two guesses, and padding."""
     return 3 * most_tags + most_tags // 2 + BLOCK
@@ -171,15 +179,26 @@ def _store(
 ) -> int:
     """Add a word's candidates. Returns their place, their number and `guessed`, in one number."""
     first = BLOCK + columns.cache.used[1]
-    column, word = columns.candidates[first:], find(tables.words.vocabulary.words, word_type["key"])
-    width, guessed, coarse_states = 0, False, columns.coarse_states[first:]
-    if word != MISSING and not len(allowed) and case == TRUSTED:
-        width = _copy_known(tables, word, coarse_tag, column)
-    if not width:
-        spelling = sentences.chars[word_type["spelling_start"] : word_type["spelling_end"]]
-        width, guessed = _estimate(
-            tables, spelling, word, coarse_tag, allowed, case, columns, column
-        )
+    column, coarse_states = columns.candidates[first:], columns.coarse_states[first:]
+    vocabulary, spellings = tables.words.vocabulary, columns.spellings
+    chars = sentences.chars[word_type["spelling_start"] : word_type["spelling_end"]]
+    word, rows = find(vocabulary.words, word_type["key"]), range(0)
+    if word == MISSING or (case != TRUSTED and word_type["kinds"] & UPPER):
+        rows = list_spellings(vocabulary, tables.words.dictionary, chars, spellings)
+    width, guessed, most = 0, True, widest_column(tables.words.pruning.most_tags) - BLOCK
+    for row in rows if len(rows) else range(-1, 0):
+        if row >= 0:
+            chars = spellings.words[row, : spellings.lengths[row]]
+            word = find(vocabulary.words, hash_span(SEED, chars, 0, len(chars)))
+        added, is_unseen = 0, False
+        if word != MISSING and not len(allowed) and case == TRUSTED:
+            added = _copy_known(tables, word, coarse_tag, column[width:])
+        if not added:
+            added, is_unseen = _estimate(
+                tables, chars, word, coarse_tag, allowed, case, columns, column[width:]
+            )
+        width = min(fold(column, width, width + added, 1.0), most) if width else added
+        guessed &= is_unseen
     for place, candidate in enumerate(column[:width]):
         known = columns.lexicalised
         row = min(signed(candidate["word_tag"]), len(known) - 1)

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import compress, count
 from pathlib import Path
 from typing import Any
@@ -63,6 +63,7 @@ def cells_by_line(block: Block, separator: str = "\t") -> list[list[str]]:
     """The cells of each line, without quotes or stray spaces. A comment has none."""
     text = block.text.replace("\r\n", "\n").removesuffix("\n")
     lines = text.split("\n")
+    clean: Callable[[str], str]
     if separator == "\t" or '"' not in text:
         rows, clean = [line.split(separator) for line in lines], read_cell
     else:

@@ -1,7 +1,8 @@
 """The edit scripts that an unseen word could take, each with its features for a log-linear model.
 
-A *choice* is a change of case, a replacement of the word's start and a replacement of its end.
-Features are hashed to places in one table of weights, alike in training and in tagging.
+A *choice* is a change of case, a replacement of the word's start and a replacement of its end; or
+else a lemma from the dictionary. Features are hashed to places in one table of weights, alike in
+training and in tagging.
 """
 
 from typing import Annotated, NamedTuple
@@ -18,6 +19,17 @@ from tagger.lemmas.tables import (
     Replacements,
     make_edit,
 )
+from tagger.model.dictionary import (
+    MOST_LEMMAS,
+    NO_EDIT,
+    Listing,
+    has_words,
+    inflection_class,
+    look_up,
+    new_listing,
+    paradigm_of,
+)
+from tagger.model.vocabulary import hash_folded
 from tagger.runtime.arrays import Array, Chars, Float32s, IntMatrix, Ints
 from tagger.runtime.hashing import MISSING, SEED, find, hash_span, home_of, mix
 from tagger.runtime.kernels import helper
@@ -31,6 +43,9 @@ LONGEST_AFFIX = 16
 CONTEXT, CLASS_CONTEXT, LEMMA_ENDING = 6, 3, 4  # In letters.
 END_FEATURES, OTHER_FEATURES = 4 + CONTEXT + CLASS_CONTEXT, 11 + LEMMA_ENDING
 NO_CASE, MIXED_CASE = 3, 4  # Shapes of a word, beside LOWER_CASE and TITLE_CASE.
+LISTED = 3  # In place of a case: the choice is one of the dictionary's lemmas.
+LISTING_FEATURES = 10
+UNLISTED, DIFFERENT, SAME_BUT_CASE, SAME = range(4)  # A lemma, against the dictionary's.
 MARGIN = 3.5  # An ending that scores this far below the best is not worth trying.
 
 
@@ -43,10 +58,12 @@ class Choices(NamedTuple):
     end_scores: Float32s
     edits: IntMatrix  # [choice] Its case, its start, and its place among the `ends`.
     features: Annotated[Array, np.uint32, 2]  # [choice, feature] Those beyond its end's.
+    listing_features: Annotated[Array, np.uint32, 2]  # [choice, feature] With a dictionary.
     scores: Float32s  # [choice]
     lemma_keys: Ints  # [choice] The hash of the lemma that it gives.
     endings: Ints  # [length] The hash of each ending of the word.
     lemma: Chars  # Working space for spelling one lemma.
+    listing: Listing
 
 
 class HeldOut(NamedTuple):
@@ -60,15 +77,17 @@ class HeldOut(NamedTuple):
 def new_choices(longest_growth: int) -> Choices:
     return Choices(
         np.empty(MOST_STARTS, np.int64),
-        np.empty(MOST_ENDS, np.int64),
-        np.empty((MOST_ENDS, END_FEATURES), np.uint32),
-        np.empty(MOST_ENDS, np.float32),
+        np.empty(MOST_ENDS + 1, np.int64),
+        np.empty((MOST_ENDS + 1, END_FEATURES), np.uint32),
+        np.empty(MOST_ENDS + 1, np.float32),
         np.empty((MOST_CHOICES, 3), np.int64),
         np.empty((MOST_CHOICES, OTHER_FEATURES), np.uint32),
+        np.empty((MOST_CHOICES, LISTING_FEATURES), np.uint32),
         np.empty(MOST_CHOICES, np.float32),
         np.empty(MOST_CHOICES, np.int64),
         np.empty(LONGEST_WORD + 1, np.int64),
-        np.empty(LONGEST_WORD + longest_growth, np.uint32),
+        np.empty(2 * LONGEST_WORD + longest_growth, np.uint32),
+        new_listing(),
     )
 
 
@@ -91,7 +110,7 @@ def list_choices(
     """
     starts, ends = tables.affixes
     start_count = _fitting(starts, word, False, STARTS_OF_ONE_TEXT, held_out.start, choices.starts)
-    end_count = _fitting(ends, word, True, ENDS_OF_ONE_TEXT, held_out.end, choices.ends)
+    end_count = _fitting(ends, word, True, ENDS_OF_ONE_TEXT, held_out.end, choices.ends[:MOST_ENDS])
     choices.endings[0], best, count = SEED, np.float32(-np.inf), 0
     for size in range(len(word)):
         choices.endings[size + 1] = mix(
@@ -118,14 +137,65 @@ def list_choices(
             stem = len(word) - starts.old_lengths[start] - ends.old_lengths[end]
             for case in (KEEP_CASE, LOWER_CASE, TITLE_CASE):
                 changes_nothing = case != KEEP_CASE and shape in (case, NO_CASE)
-                if count < MOST_CHOICES and stem > 0 and not changes_nothing:
+                if count < MOST_CHOICES - MOST_LEMMAS and stem > 0 and not changes_nothing:
                     edit = choices.edits[count]
                     edit[0], edit[1], edit[2] = case, start, place
                     _describe(tables, weights, word, tag, shape, stem, held_out, count, choices)
-                    score = _total(weights, choices.features[count])
-                    choices.scores[count] = choices.end_scores[place] + score
                     count += 1
+    if has_words(tables.dictionary):
+        count = _consult(tables, weights, word, tag, held_out, end_count, count, choices)
     return count
+
+
+@helper
+def _consult(
+    tables: LemmaTables,
+    weights: Float32s,
+    word: Chars,
+    tag: Ints,
+    held_out: HeldOut,
+    end_count: int,
+    count: int,
+    choices: Choices,
+) -> int:
+    """Add the dictionary's lemmas to the `count` choices, and score how each agrees with it.
+
+    Returns how many choices there then are.
+    """
+    listing, shape = choices.listing, _shape(word)
+    how, listed, _ = look_up(tables.dictionary, word, listing)
+    for char in word:  # Its lemma must keep the digits that normalising has changed.
+        listed = 0 if kind_of(char) == DIGIT else listed
+    # The dictionary's lemmas are scored as if they had one more replacement of the word's end.
+    end = choices.ends[end_count] = len(tables.affixes.ends.counts)
+    features = choices.end_features[end_count]
+    _describe_end(end, 0, 0, tag, choices.endings[: len(word) + 1], weights, features)
+    choices.end_scores[end_count] = _total(weights, features)
+    for number in range(listed):
+        key, is_new = hash_span(SEED, listing.lemmas[number], 0, listing.lengths[number]), True
+        for other in choices.lemma_keys[:count]:
+            is_new &= other != key
+        if is_new:
+            edit = choices.edits[count]
+            edit[0], edit[1], edit[2] = LISTED, number, end_count
+            _describe(tables, weights, word, tag, shape, len(word), held_out, count, choices)
+            count += 1
+    for choice in range(count):
+        _compare(tables, weights, word, tag, held_out, how, listed, choice, choices)
+        choices.scores[choice] += _total(weights, choices.listing_features[choice])
+    return count
+
+
+@helper
+def make_lemma(
+    tables: LemmaTables, listing: Listing, word: Chars, case: int, start: int, end: int, out: Chars
+) -> int:
+    """Write the lemma of a choice to `out`, and return its length. `listing` is the word's."""
+    if case != LISTED:
+        return make_edit(tables.affixes, word, case, start, end, out)
+    for place in range(listing.lengths[start]):
+        out[place] = listing.lemmas[start, place]
+    return int(listing.lengths[start])
 
 
 @helper
@@ -189,13 +259,14 @@ def _describe(
     choice: int,
     choices: Choices,
 ) -> None:
-    """The other features: the case, the start, and whether the lemma is known or looks like one."""
+    """Score a choice by its end, its case, its start, and whether its lemma looks like one."""
     edit = choices.edits[choice]
     case, start, end = edit[0], edit[1], choices.ends[edit[2]]
     size, out = (
-        make_edit(tables.affixes, word, case, start, end, choices.lemma),
+        make_lemma(tables, choices.listing, word, case, start, end, choices.lemma),
         choices.features[choice],
     )
+    start = UNCHANGED if case == LISTED else start
     choices.lemma_keys[choice] = key = hash_span(SEED, choices.lemma, 0, size)
     is_held_out = key == held_out.lemma_key
     known = _count(tables.lemmas, key) - is_held_out
@@ -217,6 +288,57 @@ def _describe(
     for letters in range(LEMMA_ENDING):
         key = mix(key, choices.lemma[size - 1 - letters] if letters < size else 0)
         _put(out, 11 + letters, weights, key, 0)
+    choices.scores[choice] = choices.end_scores[edit[2]] + _total(weights, out)
+
+
+@helper
+def _compare(
+    tables: LemmaTables,
+    weights: Float32s,
+    word: Chars,
+    tag: Ints,
+    held_out: HeldOut,
+    how: int,
+    listed: int,
+    choice: int,
+    choices: Choices,
+) -> None:
+    """The features of a choice's lemma beside the nearest of the word's `listed` lemmas.
+
+    From them the weights learn where the corpus's conventions are not the dictionary's.
+    """
+    dictionary, listing, out = tables.dictionary, choices.listing, choices.listing_features[choice]
+    case, start, place = (
+        choices.edits[choice, 0],
+        choices.edits[choice, 1],
+        choices.edits[choice, 2],
+    )
+    end, key, word_class = choices.ends[place], choices.lemma_keys[choice], tag[WORD_CLASS]
+    lemma = choices.lemma[: make_lemma(tables, listing, word, case, start, end, choices.lemma)]
+    folded, nearest = hash_folded(SEED, lemma), 0
+    for number in range(listed):
+        nearest = number if listing.keys[number] == folded else nearest
+    match, paired, edit, ending = UNLISTED, 0, NO_EDIT, SEED
+    if listed:
+        given, edit = listing.lemmas[nearest, : listing.lengths[nearest]], listing.edits[nearest]
+        match = SAME_BUT_CASE if listing.keys[nearest] == folded else DIFFERENT
+        match = SAME if hash_span(SEED, given, 0, len(given)) == key else match
+        paired = _count(tables.lemmas, mix(key, listing.keys[nearest])) - (
+            key == held_out.lemma_key
+        )
+        ending = hash_folded(SEED, given[-2:])
+    paradigm = paradigm_of(dictionary, folded)
+    inflection = SEED if paradigm == MISSING else inflection_class(dictionary, paradigm)
+    _put(out, 0, weights, how, match)
+    _put(out, 1, weights, word_class, match)
+    _put(out, 2, weights, tag[DETAILS], match)
+    _put(out, 3, weights, word_class ^ match, paradigm != MISSING)
+    _put(out, 4, weights, match, min(max(paired, 0), 2))
+    _put(out, 5, weights, mix(word_class, edit), end)
+    _put(out, 6, weights, mix(word_class, edit), match)
+    _put(out, 7, weights, mix(word_class, ending), match)
+    _put(out, 8, weights, mix(word_class, inflection), 0)
+    _put(out, 9, weights, mix(hash_folded(ending, lemma[-2:]), word_class), match > DIFFERENT)
 
 
 @helper

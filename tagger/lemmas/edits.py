@@ -1,10 +1,10 @@
 """Edit scripts, which turn a word into its lemma: "in lower case, with *y* for *ies*"."""
 
-from difflib import SequenceMatcher
 from functools import cache
 from typing import NamedTuple
 
 from tagger.text.characters import TO_LOWER, TO_UPPER
+from tagger.text.strings import common_substring
 
 KEEP_CASE, LOWER_CASE, TITLE_CASE = 0, 1, 2
 LONGEST_WORD = 100  # The lemma of a longer word is the word itself.
@@ -30,7 +30,7 @@ def edit_between(word: str, lemma: str) -> Edit:
         lower = word.translate(lower_of)
         options.setdefault(lower, LOWER_CASE)
         options.setdefault(word[0].translate(upper_of) + lower[1:], TITLE_CASE)
-    found = [(_common_substring(text, lemma), text, case) for text, case in options.items()]
+    found = [(common_substring(text, lemma), text, case) for text, case in options.items()]
     (start, place, size), text, case = max(found, key=lambda option: (option[0][2], -option[2]))
     return Edit(case, text[:start], lemma[:place], text[start + size :], lemma[place + size :])
 
@@ -39,14 +39,3 @@ def edit_between(word: str, lemma: str) -> Edit:
 def _case_tables() -> tuple[list[int], list[int]]:
     """The case mappings that kernels use, which keep a word's length."""
     return TO_LOWER.tolist(), TO_UPPER.tolist()
-
-
-def _common_substring(word: str, lemma: str) -> tuple[int, int, int]:
-    """Where the longest common substring starts in each, and its length."""
-    size, shorter = 0, min(len(word), len(lemma))
-    while size < shorter and word[size] == lemma[size]:
-        size += 1
-    if 2 * size >= shorter:  # A shared prefix nearly always does, and is quick to find.
-        return 0, 0, size
-    start, place, size = SequenceMatcher(None, word, lemma, False).find_longest_match()
-    return (start, place, size) if size else (0, 0, 0)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from tagger.lemmas.auxiliaries import Auxiliaries
-from tagger.lemmas.choices import Choices, HeldOut, list_choices, new_choices
+from tagger.lemmas.choices import LISTED, Choices, HeldOut, list_choices, make_lemma, new_choices
 from tagger.lemmas.counts import LemmaCounts
 from tagger.lemmas.edits import KEEP_CASE, LONGEST_WORD
 from tagger.lemmas.tables import (
@@ -18,12 +18,14 @@ from tagger.lemmas.tables import (
     LemmaTables,
     build_tables,
     longest_growth,
-    make_edit,
 )
-from tagger.model.vocabulary import hash_folded
+from tagger.model.dictionary import NO_DICTIONARY, Dictionary, look_up
+from tagger.model.spellings import LONGEST_SPELLING, Spellings, list_spellings, new_spellings
+from tagger.model.vocabulary import NO_VOCABULARY, Vocabulary, hash_folded
 from tagger.runtime.arrays import Array, Chars, Float32s, IntMatrix, Ints
 from tagger.runtime.hashing import MISSING, SEED, find, hash_span, mix
 from tagger.runtime.kernels import helper, kernel
+from tagger.text.alphabet import has_foreign_accent
 from tagger.text.characters import DIGIT, LETTER, NUL, kind_of
 from tagger.text.normalising import APOSTROPHES, standard_characters
 from tagger.text.strings import split_terminated
@@ -41,7 +43,7 @@ from tagger.text.word_types import Sentences
 
 APOSTROPHE = "'"
 WORD_BONUS = 1_000.0  # Far more than any two scores differ by.
-NO_ROOM = -1
+NO_ROOM = AS_TYPED = -1
 # Each distinct word type with a tag. Those of one type are a linked list.
 PAIR = np.dtype([("type", "<i4"), ("tag", "<i4"), ("next", "<i4"), ("first_of_type", "<i4")])
 KEPT_WORDS = 1_000  # A workspace has room for the pairs of so many.
@@ -52,16 +54,22 @@ class Workspace(NamedTuple):
 
     cache: WordCache
     choices: Choices
+    spellings: Spellings
     pairs: Annotated[Array, PAIR]
 
 
 class Lemmatiser:
-    def __init__(self, counts: LemmaCounts, weights: Array | None = None) -> None:
+    def __init__(
+        self,
+        counts: LemmaCounts,
+        dictionary: Dictionary = NO_DICTIONARY,
+        weights: Array | None = None,
+    ) -> None:
         if weights is None:
             from tagger.lemmas.training import train_weights
 
-            weights = train_weights(counts)
-        self.counts, self.weights = counts, weights
+            weights = train_weights(counts, dictionary)
+        self.counts, self.dictionary, self.weights = counts, dictionary, weights
         self._idle: list[Workspace] = []
 
     @cached_property
@@ -70,23 +78,44 @@ class Lemmatiser:
 
     @cached_property
     def _for_kernel(self) -> tuple[LemmaTables, Float32s, int]:
-        tables, _ = build_tables(self.counts)
+        tables, _ = build_tables(self.counts, self.dictionary)
         return tables, self.weights.astype(np.float32), longest_growth(tables.affixes)
 
-    def lemmas(self, sentences: Sentences, tags: Ints, tag_keys: IntMatrix) -> Column:
-        """`tags[word]` is a row of `tag_keys`. A type is lemmatised once with each tag."""
+    def lemmas(
+        self,
+        sentences: Sentences,
+        tags: Ints,
+        tag_keys: IntMatrix,
+        vocabulary: Vocabulary = NO_VOCABULARY,
+    ) -> Column:
+        """`tags[word]` is a row of `tag_keys`. A type is lemmatised once with each tag.
+
+        A word takes the lemma of any word of `vocabulary` that it is another spelling of.
+        """
         (tables, weights, growth), count = self._for_kernel, len(tags)
         try:
             room = self._idle.pop()
         except IndexError:
-            room = Workspace(new_cache(), new_choices(growth), np.empty(KEPT_WORDS, PAIR))
+            room = Workspace(
+                new_cache(), new_choices(growth), new_spellings(), np.empty(KEPT_WORDS, PAIR)
+            )
         pairs = room.pairs if count <= KEPT_WORDS else np.empty(count, PAIR)
         ids, found = np.empty(count, np.int64), NO_ROOM
-        capacity = len(sentences.chars) + growth
+        capacity = len(sentences.chars) + growth + LONGEST_SPELLING
         while found == NO_ROOM:
             output, capacity = np.empty(capacity, np.uint32), 2 * capacity
             found = _lemmatise(
-                tables, weights, growth, room, sentences, tags, tag_keys, pairs, ids, output
+                tables,
+                weights,
+                growth,
+                vocabulary,
+                room,
+                sentences,
+                tags,
+                tag_keys,
+                pairs,
+                ids,
+                output,
             )
         lemmas = split_terminated(output, found)
         if not sentences.is_standard:
@@ -113,6 +142,7 @@ def _lemmatise(
     tables: LemmaTables,
     weights: Float32s,
     growth: int,
+    vocabulary: Vocabulary,
     room: Workspace,
     sentences: Sentences,
     tags: Ints,
@@ -141,46 +171,82 @@ def _lemmatise(
     for new in pairs[:count]:
         row = sentences.types[new["type"]]
         form = sentences.chars[row["standard_start"] : row["standard_end"]]
-        if size + len(form) + growth >= len(output):
+        if size + len(form) + growth + LONGEST_SPELLING >= len(output):
             return NO_ROOM
-        edit = _edit_of(tables, weights, room, sentences.chars, row, tag_keys[new["tag"]])
-        case, start, end = edit & 3, edit >> 2 & 2**30 - 1, edit >> 32
-        size += make_edit(tables.affixes, form, case, start, end, output[size:]) + 1
+        edit = _edit_of(
+            tables, weights, vocabulary, room, sentences.chars, row, tag_keys[new["tag"]]
+        )
+        case, spelling, start, end = (
+            edit & 3,
+            (edit >> 2 & 7) - 1,
+            edit >> 5 & 2**27 - 1,
+            edit >> 32,
+        )
+        if spelling != AS_TYPED:
+            list_spellings(vocabulary, tables.dictionary, form, room.spellings)
+            form = room.spellings.words[spelling, : room.spellings.lengths[spelling]]
+        if case == LISTED:
+            look_up(tables.dictionary, form, room.choices.listing)
+        size += make_lemma(tables, room.choices.listing, form, case, start, end, output[size:]) + 1
         output[size - 1] = NUL
     return count
 
 
 @helper
 def _edit_of(
-    tables: LemmaTables, weights: Float32s, room: Workspace, chars: Chars, word_type: Any, tag: Ints
+    tables: LemmaTables,
+    weights: Float32s,
+    vocabulary: Vocabulary,
+    room: Workspace,
+    chars: Chars,
+    word_type: Any,
+    tag: Ints,
 ) -> int:
-    """Its case, start and end in one number. It is chosen for the word's spelling, but will be
-    made to the word itself, digits and all."""
+    """Its case, start and end, and which of its other spellings they are for, in one number.
+
+    It is chosen for the normalised word, but will be made to the word itself, digits and all.
+    """
     form = chars[word_type["standard_start"] : word_type["standard_end"]]
-    spelling, key = chars[word_type["spelling_start"] : word_type["spelling_end"]], word_type["key"]
+    word, key = chars[word_type["spelling_start"] : word_type["spelling_end"]], word_type["key"]
     if not _has_letter_or_digit(form):  # Normalising makes unlike marks alike.
-        spelling, key = form, hash_span(SEED, form, 0, len(form))
-    case, start, end = KEEP_CASE, UNCHANGED, UNCHANGED
-    if not 0 < len(spelling) == len(form) <= LONGEST_WORD:
-        return _packed(case, start, end)
+        word, key = form, hash_span(SEED, form, 0, len(form))
+    case, start, end, spelling = KEEP_CASE, UNCHANGED, UNCHANGED, AS_TYPED
+    if not 0 < len(word) == len(form) <= LONGEST_WORD:
+        return _packed(case, start, end, spelling)
     if is_full(room.cache):
         clear(room.cache)
     entry = entry_for(room.cache, mix(key, tag[DETAILS]))
     if entry["key"] != FREE_SLOT:
         return int(entry["value"])
-    seen = _find_seen(tables, key, spelling, tag)
+    seen, has_letters = _find_seen(tables, word, tag), word_type["kinds"] & LETTER
+    if seen == MISSING and has_letters and _may_be_respelt(vocabulary, form, key):
+        spellings = room.spellings
+        for row in list_spellings(vocabulary, tables.dictionary, form, spellings):
+            other = spellings.words[row, : spellings.lengths[row]]
+            if seen == MISSING:
+                seen = _find_seen(tables, other, tag)
+                if seen != MISSING or spelling == AS_TYPED:
+                    word, spelling = other, row
+        spelling = AS_TYPED if hash_span(SEED, word, 0, len(word)) == key else spelling
     if seen != MISSING:
         edit = tables.seen_edits[seen]
         case, start, end = edit[0], edit[1], edit[2]
-    elif word_type["kinds"] & LETTER:
-        case, start, end = _best_edit(tables, weights, spelling, tag, room.choices)
-    remember(room.cache, entry, mix(key, tag[DETAILS]), _packed(case, start, end))
-    return _packed(case, start, end)
+    elif has_letters:
+        case, start, end = _best_edit(tables, weights, word, tag, room.choices)
+    remember(room.cache, entry, mix(key, tag[DETAILS]), _packed(case, start, end, spelling))
+    return _packed(case, start, end, spelling)
 
 
 @helper
-def _packed(case: int, start: int, end: int) -> int:
-    return case | start << 2 | end << 32
+def _may_be_respelt(vocabulary: Vocabulary, form: Chars, key: int) -> bool:
+    """A loanword keeps its accents. A word that normalising changes keeps its digits."""
+    is_normal = hash_span(SEED, form, 0, len(form)) == key
+    return is_normal and not has_foreign_accent(vocabulary.alphabet, form)
+
+
+@helper
+def _packed(case: int, start: int, end: int, spelling: int) -> int:
+    return case | spelling + 1 << 2 | start << 5 | end << 32
 
 
 @helper
@@ -192,8 +258,9 @@ def _has_letter_or_digit(word: Chars) -> bool:
 
 
 @helper
-def _find_seen(tables: LemmaTables, key: int, word: Chars, tag: Ints) -> int:
+def _find_seen(tables: LemmaTables, word: Chars, tag: Ints) -> int:
     """With its whole tag if that was seen, or else its word class; as written, or in any case."""
+    key = hash_span(SEED, word, 0, len(word))
     for level in (DETAILS, WORD_CLASS):
         seen = find(tables.seen, mix(key, tag[level]))
         if seen == MISSING:
@@ -209,7 +276,7 @@ def _best_edit(
 ) -> tuple[int, int, int]:
     count = list_choices(tables, weights, word, tag, HeldOut(-1, -1, -1), room)
     best = _best_choice(room, count)
-    if tables.has_dictionary:
+    if tables.lists_lemmas:
         _favour_words(tables, word, tag, room, count, room.ends[room.edits[best, 2]] != UNCHANGED)
         best = _best_choice(room, count)
     return room.edits[best, 0], room.edits[best, 1], room.ends[room.edits[best, 2]]

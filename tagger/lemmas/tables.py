@@ -8,6 +8,7 @@ import numpy as np
 from tagger.lemmas.counts import LemmaCounts, LemmaTag
 from tagger.lemmas.edits import KEEP_CASE, LOWER_CASE, TITLE_CASE
 from tagger.model.counts import Numbering
+from tagger.model.dictionary import Dictionary, listed_lemmas
 from tagger.model.vocabulary import word_keys
 from tagger.runtime.arrays import Chars, Flags, Floats, IntMatrix, Ints, offsets
 from tagger.runtime.hashing import SEED, Index, build_index, distinct, hash_span, mixed
@@ -46,8 +47,10 @@ class LemmaTables(NamedTuple):
     affixes: Affixes
     seen: Index  # Words with tags, hashed together,
     seen_edits: IntMatrix  # and the commonest edit of each: its case, start and end.
-    lemmas: KnownLemmas  # How many words have each lemma; and, hashed with it, in each word class.
-    has_dictionary: bool  # Then a lemma that is not known is probably no word.
+    # How many words have each lemma: in all, in each word class, and with each listed lemma.
+    lemmas: KnownLemmas
+    lists_lemmas: bool  # Then a lemma that is not known is probably no word.
+    dictionary: Dictionary
 
 
 class Rows(NamedTuple):
@@ -67,7 +70,7 @@ def tag_keys(tags: Sequence[LemmaTag]) -> IntMatrix:
     return np.stack([classes, mixed(classes, details)], axis=1)
 
 
-def build_tables(counts: LemmaCounts) -> tuple[LemmaTables, Rows]:
+def build_tables(counts: LemmaCounts, dictionary: Dictionary) -> tuple[LemmaTables, Rows]:
     """What the lemmatiser searches, and the rows that its weights are trained on."""
     uses = np.bincount(counts.row_edits, counts.regular(), len(counts.edits))
     starts, start_of = _replacements([edit[1:3] for edit in counts.edits], uses, 1)
@@ -79,8 +82,8 @@ def build_tables(counts: LemmaCounts) -> tuple[LemmaTables, Rows]:
     _hash_lemmas(affixes, rows, np.empty(words.lengths.max() + longest_growth(affixes), np.uint32))
     keys = word_keys(counts.words)
     seen = _seen(counts, rows, keys.exact, keys.folded)
-    known = _known_lemmas(counts, rows, keys.folded)
-    return LemmaTables(affixes, *seen, known, bool(counts.listed)), rows
+    known = _known_lemmas(counts, rows, keys.folded, dictionary)
+    return LemmaTables(affixes, *seen, known, bool(counts.listed), dictionary), rows
 
 
 def longest_growth(affixes: Affixes) -> int:
@@ -136,12 +139,18 @@ def _rare_typos(counts: LemmaCounts, words: Ints, lemmas: Ints) -> Flags:
     return counts.typos() & (np.bincount(pairs, counts.counts)[pairs] < HABITUAL_TYPO)
 
 
-def _known_lemmas(counts: LemmaCounts, rows: Rows, folded: Ints) -> KnownLemmas:
+def _known_lemmas(
+    counts: LemmaCounts, rows: Rows, folded: Ints, dictionary: Dictionary
+) -> KnownLemmas:
     lemmas, classes = rows.lemma_keys, rows.tags[:, WORD_CLASS]
     types, _ = distinct(mixed(mixed(folded, lemmas), classes))
     keys = [lemmas[types], mixed(lemmas, classes)[types]]
-    for word_class, dictionary in counts.listed.items():
-        hashes = Strings.of(dictionary).keys()
+    listed, listed_keys = listed_lemmas(
+        dictionary, Strings(rows.chars, rows.starts, rows.ends)[types]
+    )
+    keys.append(mixed(lemmas[types][listed], listed_keys))
+    for word_class, words in counts.listed.items():
+        hashes = Strings.of(words).keys()
         keys += [hashes, mixed(hashes, tag_keys([(word_class, "")])[0, WORD_CLASS])]
     firsts, inverse = distinct(every := np.concatenate(keys))
     return KnownLemmas(build_index(every[firsts]), np.bincount(inverse))

@@ -10,6 +10,7 @@ from tagger.lemmas.choices import MOST_CHOICES, Choices, HeldOut, list_choices, 
 from tagger.lemmas.counts import LemmaCounts
 from tagger.lemmas.edits import LONGEST_WORD
 from tagger.lemmas.tables import LemmaTables, Rows, build_tables, longest_growth
+from tagger.model.dictionary import Dictionary, has_words
 from tagger.model.log_linear import (
     MOST_STEPS,
     Descent,
@@ -29,9 +30,9 @@ NEGLIGIBLE_ERROR = 1e-3
 STEPS_PER_UNIT = 32  # Finer weights would only compress worse.
 
 
-def train_weights(counts: LemmaCounts) -> Array:
+def train_weights(counts: LemmaCounts, dictionary: Dictionary) -> Array:
     """The hashed table of weights, in 16 bits as the model file has it."""
-    (tables, rows), random = build_tables(counts), np.random.default_rng(0)
+    (tables, rows), random = build_tables(counts, dictionary), np.random.default_rng(0)
     lengths = rows.ends - rows.starts
     is_rare = counts.regular() & (counts.counts <= RARE_COUNT)
     examples = np.flatnonzero(is_rare & (lengths > 0) & (lengths <= LONGEST_WORD))
@@ -71,3 +72,12 @@ def _descend(
             if abs(error[0]) > NEGLIGIBLE_ERROR:
                 update(descent, choices.end_features[end], ones, error, 1.0, step / len(order))
                 update(descent, choices.features[choice], ones, error, 1.0, step / len(order))
+                if has_words(tables.dictionary):
+                    update(
+                        descent,
+                        choices.listing_features[choice],
+                        ones,
+                        error,
+                        1.0,
+                        step / len(order),
+                    )

@@ -4,6 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from tagger.model.dictionary import Dictionary
 from tagger.model.features import Features, describe, new_features
 from tagger.model.guesser import Guesser, guess
 from tagger.model.log_linear import largest
@@ -41,6 +42,7 @@ class WordModel(NamedTuple):
     word_tag_effects: Bytes  # [entry] The same, with a word that it was seen with.
     guess_weight: float  # The guesser counts for as much as this many tokens of a word.
     pruning: Pruning
+    dictionary: Dictionary  # The stages of a model share it.
 
 
 class Scratch(NamedTuple):
@@ -75,7 +77,17 @@ def weigh_tags(
         probabilities[first:last] = 0 if count else 1
     else:
         features, guesser, weight = scratch.features, model.guesser, model.guess_weight
-        describe(features, vocabulary, tags, guesser.endings, chars, word, coarse_tag, MISSING)
+        describe(
+            features,
+            vocabulary,
+            model.dictionary,
+            tags,
+            guesser.endings,
+            chars,
+            word,
+            coarse_tag,
+            MISSING,
+        )
         guess(guesser, tags, features, coarse_tag, scratch.scores, probabilities[first:last])
     if count:
         for tag in range(first, last):

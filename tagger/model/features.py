@@ -1,32 +1,48 @@
 """The features by which the guesser knows a word, both in training and in tagging.
 
-A feature is a hash and a value. Those of the spelling have the value 1. The others pass on the tag
-counts of the word itself and of related words: its other cases, its stem, the parts of a compound.
+A feature is a hash and a value. Some describe the word's spelling, and some its entry in any
+dictionary. The others pass on the tag counts of the word itself and of related words: its other
+cases, its stem, the parts of a compound, the other forms of its lemma.
 """
 
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from tagger.model.dictionary import (
+    NO_EDIT,
+    Dictionary,
+    Listing,
+    has_words,
+    inflection_class,
+    look_up,
+    new_listing,
+    paradigm_of,
+)
 from tagger.model.tag_features import TagSet
 from tagger.model.vocabulary import Vocabulary, entries_of, hash_folded, is_capitalised
 from tagger.runtime.arrays import Array, Chars, Float32s, Ints
 from tagger.runtime.hashing import MISSING, NO_CHARACTER, SEED, find, mix
 from tagger.runtime.kernels import helper, signed
+from tagger.text.alphabet import Alphabet, decompose
 from tagger.text.characters import SPACE, SYMBOL, kind_of, lower_case
 
-MOST_FEATURES = 128
+MOST_FEATURES = 256
 LONGEST_SUFFIX, LONGEST_PREFIX = 5, 3
 LONGEST_ENDING = 3  # So many letters are removed to find a stem.
 SHORTEST_STEM = 3
 LONGEST_WORD = 40  # Related words are not sought for longer ones.
+MOST_RELATED = 32  # Words whose tags make one feature. The commonest come first.
 LEAST_VALUE = 0.04  # A related word's rarer tags are not worth their time.
 LONGEST_HEAD, SHORTEST_HEAD = 12, 4  # Of the last part of a compound with no hyphen.
+HEAD_WEIGHT = 0.7  # For what a dictionary says of that part, against what it says of a word.
 
 (
     BIAS, SUFFIX, CASED_SUFFIX, PREFIX, SHAPE, LENGTH, HAS,
     ITSELF, CASES, STEM, FAR_STEM, LONGER, LAST_PART, FIRST_PART, HEAD,
-) = range(1, 16)  # fmt: skip
+    LISTED, LISTED_HEAD, EDIT, LEMMA_CASE, LEMMA_ENDING, PARADIGM_SIZE, PARADIGM_EDIT,
+    SAME_LEMMA, LABEL,
+) = range(1, 25)  # fmt: skip
 HYPHEN = ord("-")
 # [ending, letter] The language's commonest endings, padded with zeros.
 Endings = Annotated[Array, np.uint32, 2]
@@ -39,17 +55,21 @@ class Features(NamedTuple):
     values: Float32s
     size: Ints
     stems: Ints  # [length] The hash of each prefix of the word, in lower case.
+    related: Ints  # Words whose tags are passed on.
+    listing: Listing
 
 
 def new_features() -> Features:
-    keys, size, stems = (np.empty(n, np.int64) for n in (MOST_FEATURES, 1, LONGEST_WORD + 1))
-    return Features(keys, np.empty(MOST_FEATURES, np.float32), size, stems)
+    sizes = MOST_FEATURES, 1, LONGEST_WORD + 1, MOST_RELATED
+    keys, size, stems, related = (np.empty(items, np.int64) for items in sizes)
+    return Features(keys, np.empty(MOST_FEATURES, np.float32), size, stems, related, new_listing())
 
 
 @helper
 def describe(
     features: Features,
     vocabulary: Vocabulary,
+    dictionary: Dictionary,
     tags: TagSet,
     endings: Endings,
     chars: Chars,
@@ -64,13 +84,16 @@ def describe(
     """
     features.size[0] = 0
     last_break, first_break = _describe_spelling(features, chars)
+    _describe_letters(features, vocabulary.alphabet, chars[-LONGEST_WORD:])
+    lemmas = _describe_listing(features, dictionary, chars) if has_words(dictionary) else 0
     if len(tags.coarse_bounds) > 2:  # An ending may mean one thing in nouns, another in verbs.
-        for key in features.keys[: features.size[0]]:
-            _add(features, mix(key, NO_CHARACTER | coarse_tag), 1.0)
+        for place, key in enumerate(features.keys[: features.size[0]]):
+            _add(features, mix(key, NO_CHARACTER | coarse_tag), features.values[place])
     if word != MISSING:
-        _add_tag_counts(
-            features, vocabulary, tags, mix(SEED, ITSELF), word, word + 1, MISSING, held_out
-        )
+        features.related[0] = word
+        _add_tag_counts(features, vocabulary, tags, mix(SEED, ITSELF), 1, held_out)
+    for lemma in range(lemmas):
+        _add_same_lemma(features, vocabulary, tags, lemma, word)
     if len(chars) <= LONGEST_WORD:
         _describe_related(features, vocabulary, tags, endings, chars, word)
         _describe_compound(features, vocabulary, tags, chars, first_break, last_break)
@@ -107,6 +130,75 @@ def _describe_spelling(features: Features, chars: Chars) -> tuple[int, int]:
     if last_break:
         _add(features, mix(mix(SEED, HAS), HYPHEN << 8), 1.0)
     return last_break, first_break
+
+
+@helper
+def _describe_letters(features: Features, alphabet: Alphabet, chars: Chars) -> None:
+    """Add each suffix without its marks, as it would be in a text that leaves them off."""
+    letters = features.listing.word.letters[: decompose(alphabet, chars, features.listing.word)]
+    key = written = mix(SEED, SUFFIX)
+    for size in range(1, min(len(letters), len(chars), LONGEST_SUFFIX) + 1):
+        key = mix(key, letters[len(letters) - size])
+        written = mix(written, lower_case(chars[len(chars) - size]))
+        if key != written:
+            _add(features, key, 1.0)
+
+
+@helper
+def _describe_listing(features: Features, dictionary: Dictionary, chars: Chars) -> int:
+    """Add what the dictionary says of the word, and return how many lemmas it gives."""
+    listing, key, capitalised = features.listing, hash_folded(SEED, chars), is_capitalised(chars)
+    how, lemmas, labels = look_up(dictionary, chars, listing)
+    is_lemma = paradigm_of(dictionary, key) != MISSING
+    _add(features, mix(mix(SEED, LISTED), how << 2 | is_lemma << 1 | capitalised), 1.0)
+    for lemma in range(lemmas):
+        cases = is_capitalised(listing.lemmas[lemma]) << 2 | capitalised << 1
+        _add(features, mix(mix(SEED, LEMMA_CASE), cases | (listing.keys[lemma] == key)), 1 / lemmas)
+    weight, start = 1.0, max(1, len(chars) - LONGEST_HEAD)
+    while not how and start <= len(chars) - SHORTEST_HEAD:  # A compound inflects as its head does.
+        how, lemmas, labels = look_up(dictionary, chars[start:], listing)
+        if how:
+            _add(features, mix(mix(SEED, LISTED_HEAD), min(start, len(chars) - start, 5)), 1.0)
+        weight, start = HEAD_WEIGHT, start + 1
+    for lemma in range(lemmas):
+        _describe_lemma(features, dictionary, lemma, weight / lemmas)
+    for label in listing.labels[:labels]:
+        first, last = dictionary.label_bounds[label], dictionary.label_bounds[label + 1]
+        for feature in dictionary.label_features[first:last]:
+            _add(features, mix(mix(SEED, LABEL), feature), weight / np.sqrt(labels))
+    return lemmas
+
+
+@helper
+def _describe_lemma(features: Features, dictionary: Dictionary, number: int, value: float) -> None:
+    """Add the edit to one of the listing's lemmas, that lemma's ending, and its paradigm."""
+    listing = features.listing
+    edit, lemma = listing.edits[number], listing.lemmas[number, : listing.lengths[number]]
+    _add(features, mix(mix(SEED, EDIT), edit), value)
+    _add(features, hash_folded(mix(SEED, LEMMA_ENDING), lemma[-2:]), value)
+    paradigm = paradigm_of(dictionary, listing.keys[number])
+    if paradigm != MISSING:
+        row = dictionary.paradigms[paradigm]
+        _add(features, mix(mix(SEED, PARADIGM_SIZE), row[0]), value)
+        _add(features, mix(inflection_class(dictionary, paradigm), edit), value)
+        for other in row[1:]:
+            if other != NO_EDIT:
+                _add(features, mix(mix(SEED, PARADIGM_EDIT), other), value)
+
+
+@helper
+def _add_same_lemma(
+    features: Features, vocabulary: Vocabulary, tags: TagSet, number: int, word: int
+) -> None:
+    """Add the tags of the corpus's other words that have this one of the listing's lemmas."""
+    lemma = find(vocabulary.lemmas, features.listing.keys[number])
+    if lemma != MISSING:
+        first, last = vocabulary.lemma_bounds[lemma], vocabulary.lemma_bounds[lemma + 1]
+        count = 0
+        for other in vocabulary.lemma_words[first:last][:MOST_RELATED]:
+            features.related[count] = other
+            count += other != word
+        _add_tag_counts(features, vocabulary, tags, mix(SEED, SAME_LEMMA), count, MISSING)
 
 
 @helper
@@ -180,7 +272,11 @@ def _add_variants(
     variants = find(vocabulary.variant_sets, spelling)
     if variants != MISSING:
         first, last = vocabulary.variant_bounds[variants], vocabulary.variant_bounds[variants + 1]
-        _add_tag_counts(features, vocabulary, tags, key, signed(first), signed(last), but, MISSING)
+        count = 0
+        for word in range(signed(first), min(signed(last), signed(first) + MOST_RELATED)):
+            features.related[count] = word
+            count += word != but
+        _add_tag_counts(features, vocabulary, tags, key, count, MISSING)
     return variants != MISSING
 
 
@@ -190,18 +286,16 @@ def _add_tag_counts(
     vocabulary: Vocabulary,
     tags: TagSet,
     key: int,
-    first: int,
-    last: int,
-    but: int,
+    count: int,
     held_out: int,
 ) -> None:
-    """Add the tags and tag features of the words `first:last`, all but the word `but`."""
+    """Add the tags and tag features of the first `count` of the `related` words."""
     counts, total = vocabulary.entry_counts, 0.0
-    for word in range(first, last):
-        for entry in entries_of(vocabulary, MISSING if word == but else word):
+    for word in features.related[:count]:
+        for entry in entries_of(vocabulary, word):
             total += max(np.float64(counts[entry]) - (entry == held_out), 0.0)
-    for word in range(first, last):
-        for entry in entries_of(vocabulary, MISSING if word == but else word):
+    for word in features.related[:count]:
+        for entry in entries_of(vocabulary, word):
             value = 2 * (np.float64(counts[entry]) - (entry == held_out)) / (total + 1)
             if value > LEAST_VALUE:
                 tag = vocabulary.entry_tags[entry]

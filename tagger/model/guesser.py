@@ -10,6 +10,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from tagger.model.counts import Counts
+from tagger.model.dictionary import Dictionary
 from tagger.model.features import (
     LONGEST_ENDING,
     MOST_FEATURES,
@@ -28,6 +29,7 @@ from tagger.model.log_linear import (
     softmax,
     with_common_features,
 )
+from tagger.model.settings import Settings
 from tagger.model.tag_features import TagSet
 from tagger.model.vocabulary import Vocabulary
 from tagger.runtime.arrays import CACHE_LINE, Array, Chars, Float32s, Floats, Ints, frozen, owners
@@ -35,7 +37,6 @@ from tagger.runtime.hashing import MISSING, Index, build_index, find_all
 from tagger.runtime.kernels import helper, kernel, prefetch
 from tagger.text.strings import Strings
 
-RARE_COUNT = 20
 MOST_EXAMPLES = 150_000
 ENDINGS, WORDS_FOR_ENDINGS = 4, 20_000
 PENALTY = 1.0
@@ -78,10 +79,18 @@ def guess(
     softmax(out, guesser.scale)
 
 
-def train_guesser(counts: Counts, vocabulary: Vocabulary, tags: TagSet, words: Strings) -> Guesser:
+def train_guesser(
+    counts: Counts,
+    vocabulary: Vocabulary,
+    dictionary: Dictionary,
+    tags: TagSet,
+    words: Strings,
+    settings: Settings,
+) -> Guesser:
     """Each entry of a rare word is an example. `vocabulary` and `words` are those of `counts`."""
     random, endings, seen = np.random.default_rng(0), _common_endings(counts.words), counts.seen()
-    entries = np.sort(random.permutation(_rare_entries(counts, seen, tags))[:MOST_EXAMPLES])
+    rare = _rare_entries(counts, seen, tags, settings.rare_count)
+    entries = np.sort(random.permutation(rare)[:MOST_EXAMPLES])
     right = counts.entry_tags[entries]
     examples = Examples(
         right,
@@ -92,22 +101,22 @@ def train_guesser(counts: Counts, vocabulary: Vocabulary, tags: TagSet, words: S
         np.empty(len(entries) * MOST_FEATURES, np.float32),
     )
     spelt = words.chars, words.starts, words.ends, counts.entry_words
-    _describe_all(vocabulary, tags, endings, *spelt, entries, new_features(), examples)
+    _describe_all(vocabulary, dictionary, tags, endings, *spelt, entries, new_features(), examples)
     keys, examples = with_common_features(examples)
     biases = BIAS_POWER * np.log(np.bincount(right, minlength=len(counts.tags)) + UNSEEN_TYPES)
-    weights, scale = in_bytes(fit(examples, tags, biases, PENALTY, random))
+    weights, scale = in_bytes(fit(examples, tags, biases, PENALTY, random, settings.learning_rate))
     sharpened = float(np.float32(scale * SHARPNESS))
     return Guesser(build_index(keys), weights, biases / scale, sharpened, endings)
 
 
-def _rare_entries(counts: Counts, seen: Floats, tags: TagSet) -> Ints:
+def _rare_entries(counts: Counts, seen: Floats, tags: TagSet, most: float) -> Ints:
     """A tag that is alone in its coarse tag has nothing to teach, so its entries are left out."""
     totals = np.bincount(counts.entry_words, seen)[counts.entry_words]
     usable = (seen > 0) & (counts.entry_tags < len(counts.tags))
     sizes = np.diff(tags.coarse_bounds)
     contested = usable & np.append(np.repeat(sizes, sizes) > 1, False)[counts.entry_tags]
     usable = contested if contested.any() else usable
-    return np.flatnonzero(usable & (totals <= max(RARE_COUNT, totals[usable].min())))
+    return np.flatnonzero(usable & (totals <= max(most, totals[usable].min())))
 
 
 def _common_endings(words: Sequence[str]) -> Endings:
@@ -126,6 +135,7 @@ def _common_endings(words: Sequence[str]) -> Endings:
 @kernel
 def _describe_all(
     vocabulary: Vocabulary,
+    dictionary: Dictionary,
     tags: TagSet,
     endings: Endings,
     chars: Chars,
@@ -140,7 +150,7 @@ def _describe_all(
     for example, entry in enumerate(entries):
         word, coarse_tag = entry_words[entry], examples.coarse_tags[example]
         spelling = chars[starts[word] : ends[word]]
-        describe(features, vocabulary, tags, endings, spelling, word, coarse_tag, entry)
+        describe(features, vocabulary, dictionary, tags, endings, spelling, word, coarse_tag, entry)
         size = examples.bounds[example]
         for feature in range(features.size[0]):
             examples.features[size + feature] = features.keys[feature]

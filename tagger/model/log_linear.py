@@ -109,6 +109,7 @@ def fit(
     biases: Floats,
     penalty: float,
     random: np.random.Generator,
+    learning_rate: float = LEARNING_RATE,
 ) -> Float32Matrix:
     """Multinomial logistic regression. Returns the weights [feature, tag feature].
 
@@ -118,6 +119,7 @@ def fit(
         biases: [tag] Fixed terms of the scores, if the tags have tag features.
         penalty: The strength of the L2 penalty.
         random: For the order of the examples.
+        learning_rate: At the first step.
     """
     order = shuffled_epochs(len(examples.tags), EPOCHS, MOST_EPOCHS, random)
     if len(tags.feature_bounds):
@@ -125,7 +127,7 @@ def fit(
         order = order[scored <= MOST_TAGS_SCORED][:MOST_STEPS]
     columns = tag_feature_count(tags)
     width = padded(columns, FLOAT_LANES)
-    descent = new_descent(penalty / np.bincount(examples.features), width, LEARNING_RATE)
+    descent = new_descent(penalty / np.bincount(examples.features), width, learning_rate)
     errors = np.empty(width, np.float32), np.empty(len(biases), np.float32)
     _descend(descent, tags, biases.astype(np.float32), examples, order, *errors)
     return descent.weights[:, :columns]

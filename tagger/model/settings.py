@@ -31,9 +31,14 @@ class Settings:
     # The first-order pass keeps a word's tags whose posteriors are within this ratio of its best.
     # There is no such pass if this or the beam is 0.
     coarse_ratio: float = 0.02
+    rare_count: float = 50.0  # The guesser is trained on the words seen at most this often,
+    learning_rate: float = 0.4  # starting at this rate.
 
     def __post_init__(self) -> None:
-        *constants, (tag_ratio, most_tags, beam, seen_ratio), coarse_ratio = astuple(self)
+        *constants, (tag_ratio, most_tags, beam, seen_ratio), coarse_ratio, rare, rate = astuple(
+            self
+        )
+        constants += [rare, rate]
         in_range = 0 <= tag_ratio < 0.3 and 0 <= beam < 0.5 and 1 <= most_tags < math.inf
         in_range = in_range and self.discount < self.least_count and seen_ratio >= 0
         in_range = in_range and 0 <= coarse_ratio < 0.5
@@ -48,4 +53,5 @@ FINE_SETTINGS = Settings(
     guess_weight=3,
     pruning=Pruning(tag_ratio=0.005),
     coarse_ratio=0.05,
+    learning_rate=0.2,  # A step moves the score of a tag once for each of its tag features.
 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tagger.model.counts import Counts
+from tagger.model.dictionary import NO_DICTIONARY, Dictionary
 from tagger.model.settings import Settings
 from tagger.model.states import Tag
 from tagger.model.tables import Tables
@@ -20,10 +21,12 @@ class Stage:
     counts: Callable[[], Counts]  # In a file they stay packed, since tagging never needs them.
 
     @classmethod
-    def of(cls, counts: Counts, settings: Settings) -> Stage:
+    def of(
+        cls, counts: Counts, settings: Settings, dictionary: Dictionary = NO_DICTIONARY
+    ) -> Stage:
         from tagger.model.building import build_tables
 
-        tables = build_tables(counts, settings)
+        tables = build_tables(counts, settings, dictionary)
         return cls(counts.tags, counts.given, settings, tables, lambda: counts)
 
     @cached_property

@@ -5,15 +5,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagger.model.candidates import Candidates, WordModel
+from tagger.model.dictionary import Dictionary
 from tagger.model.log_linear import padded
 from tagger.model.probabilities import Contexts
 from tagger.model.states import KEEPS, state_count
 from tagger.model.tag_features import tag_feature_count
 from tagger.runtime.arrays import Array, Indices
 from tagger.runtime.sparse import Sparse, is_sound
+from tagger.text import alphabet, automaton
 
 # Raise this with any change to the arrays, hashes or features. Older files then rebuild theirs.
-TABLES_VERSION = 4
+TABLES_VERSION = 5
 SMALLEST, LARGEST = 1e-15, 1e9  # A step multiplies several of these, in 32 bits.
 
 
@@ -25,10 +27,15 @@ class Tables(NamedTuple):
     contexts: Contexts
 
 
+def with_dictionary(tables: Tables, dictionary: Dictionary) -> Tables:
+    return tables._replace(words=tables.words._replace(dictionary=dictionary))
+
+
 def check(tables: Tables, tags: int, coarse_tags: int) -> None:
     """Raises ValueError unless every index that a kernel will follow is in bounds."""
     checks = {
         "words": _words_are_sound,
+        "spellings": _spellings_are_sound,
         "guesses": _guesser_is_sound,
         "candidates": _candidates_are_sound,
         "contexts": _contexts_are_sound,
@@ -55,6 +62,17 @@ def _words_are_sound(tables: Tables, tags: int) -> Any:
         and len(model.state_counts) == state_count(tags)
         and 1 <= model.pruning.most_tags <= tags
         and all(0 <= ratio < 0.3 for ratio in (model.pruning.tag_ratio, model.pruning.beam / 2))
+    )
+
+
+def _spellings_are_sound(tables: Tables, _: int) -> Any:
+    vocabulary = tables.words.vocabulary
+    lemmas, words = len(vocabulary.lemmas.keys), vocabulary.lemma_words
+    return (
+        alphabet.is_sound(vocabulary.alphabet)
+        and automaton.is_sound(vocabulary.marked_words, 1)
+        and _are_bounds(vocabulary.lemma_bounds, lemmas, len(words))
+        and words.max(initial=0) < len(vocabulary.closed)
     )
 
 

@@ -1,8 +1,7 @@
 """`annotate`: the one step that adds tags, features and lemmas to a table of tokens."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from functools import cached_property
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -15,15 +14,11 @@ from tagger.layers import BLANK, DESCRIPTIONS, LEMMA, TAG, TAGSETS, XPOS
 from tagger.pipeline.stages import Constraint, Constraints, NamedStage, Stages
 from tagger.runtime.arrays import Floats, Ints
 from tagger.storage.file import Model
-from tagger.text.normalising import standard_characters
 from tagger.text.strings import distinct_rows
 from tagger.text.tokens import Column, Tokens
 from tagger.text.word_types import Sentences
+lazy from tagger.pipeline.lexicon import Lexicon, LexiconIndex, with_lemmas
 lazy from tagger.tokenise.tokeniser import Tokeniser
-
-# Each word's possible tags; or, as a mapping, each of those with its lemma or None.
-type Lexicon = Mapping[str, Iterable[str] | Mapping[str, str | None]]
-NAMES_SHOWN = 60
 
 
 class Annotator:
@@ -39,16 +34,8 @@ class Annotator:
             raise TaggerError(f"the model has no {self.tagset} tags, only {has}")
         self.stage = self.stages.having(self.tagset)
         self.names = self.stage.names[self.tagset]  # For each of the tags that `best_tags` gives.
-        self.lexicon = {word: _with_lemmas(tags) for word, tags in (lexicon or {}).items()}
-        rows: dict[frozenset[str], int] = {}
-        self._lexicon_rows: dict[str, int] = {}
-        self._lexicon_constraints: list[Constraint] = []
-        for word, tags in self.lexicon.items():
-            row = rows.setdefault(frozenset(tags), len(rows))
-            if row == len(self._lexicon_constraints):
-                constraint = self.constraint(tags, f"the lexicon gives {word!r}")
-                self._lexicon_constraints.append(constraint)
-            self._lexicon_rows[standard_characters(word)] = row
+        self.lexicon = with_lemmas(lexicon) if lexicon else {}
+        self._index = LexiconIndex(self.lexicon, self.stages, self.tagset) if lexicon else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Annotator, (self.model, self.tagset, self.lexicon)
@@ -98,29 +85,8 @@ class Annotator:
         constraints = self.with_lexicon(sentences, fixed) if self.lexicon else fixed
         return self.stages.decode(sentences, constraints, self.stage)[-1].tags
 
-    def constraint(self, names: Collection[str], who: str, tagset: str | None = None) -> Constraint:
-        """That a word have one of these names, which the model must know."""
-        tagset = tagset or self.tagset
-        known = self.stages.having(tagset).names[tagset]
-        for name in names:
-            if name not in known:
-                some = " ".join(sorted(set(known))[:NAMES_SHOWN])
-                raise TaggerError(f"{who} the tag {name!r}, which the model lacks. It has {some}")
-        if not names:
-            raise TaggerError(f"{who} no tags")
-        return {tagset: frozenset(names)}
-
     def with_lexicon(self, sentences: Sentences, fixed: Constraints | None) -> Constraints | None:
-        """A tag that is fixed for one word comes before the lexicon."""
-        if not self.lexicon:
-            return fixed
-        words, rows = sentences.strings("standard").tolist(), self._lexicon_constraints
-        by_type = np.fromiter(map(self._lexicon_rows.get, words, repeat(FREE)), np.int64)
-        choices = by_type[sentences.ids]
-        if fixed is None:
-            return Constraints(choices, rows)
-        choices = np.where(fixed.choices == FREE, choices, fixed.choices + len(rows))
-        return Constraints(choices, [*rows, *fixed.rows])
+        return self._index.constraints(sentences, fixed) if self._index else fixed
 
     def given_tags(self, batch: Batch) -> Constraints:
         """That words keep the tags that the input gives them."""
@@ -137,7 +103,9 @@ class Annotator:
             for layer, column in columns.items():
                 if (name := column.item(word)) not in ("", BLANK):
                     try:
-                        row |= self.constraint([name], f"{batch.words.item(word)!r} has", layer)
+                        row |= self.stages.constraint(
+                            [name], layer, f"{batch.words.item(word)!r} has"
+                        )
                     except TaggerError as error:
                         raise batch.error(word, str(error)) from None
             if row:
@@ -153,33 +121,15 @@ class Annotator:
 
     def _lemmas(self, tokens: Tokens, stage: NamedStage, tags: Ints) -> Column:
         lemmatiser, sentences = self.model.lemmatiser, tokens.sentences
-        lemmas = lemmatiser.lemmas(sentences, tags, stage.lemma_tags)
+        vocabulary = self.stages.first.decoder.stage.tables.words.vocabulary
+        lemmas = lemmatiser.lemmas(sentences, tags, stage.lemma_tags, vocabulary)
         if lemmatiser.auxiliaries and XPOS in stage.names:
             for word, lemma in lemmatiser.auxiliaries.lemmas(tokens, tags, stage.names[XPOS]):
                 lemmas.ids[word] = len(lemmas.names)
                 lemmas.names.append(lemma)
-        if self._listed_lemmas:
-            _, words = np.unique(lemmas.ids, return_index=True)
-            forms = sentences.strings("standard")[sentences.ids[words]].tolist()
-            names = Column(stage.names[self.tagset], tags[words]).tolist()
-            for number, *pair in zip(lemmas.ids[words].tolist(), forms, names, strict=True):
-                lemmas.names[number] = self._listed_lemmas.get(tuple(pair), lemmas.names[number])
+        if self._index:
+            self._index.put_lemmas(sentences, stage, tags, lemmas)
         return lemmas
-
-    @cached_property
-    def _listed_lemmas(self) -> dict[tuple[str, ...], str]:
-        return {
-            (standard_characters(word), tag): lemma
-            for word, tags in self.lexicon.items()
-            for tag, lemma in tags.items()
-            if lemma
-        }
-
-
-def _with_lemmas(tags: Iterable[str] | Mapping[str, str | None]) -> dict[str, str | None]:
-    if isinstance(tags, Mapping):
-        return dict(tags)
-    return dict.fromkeys([tags] if isinstance(tags, str) else tags)
 
 
 def _column(stage: NamedStage, layer: str, tags: Ints, fixed: Constraints | None) -> Column:

@@ -11,11 +11,13 @@ import numpy as np
 
 from tagger.decode.columns import FREE, Masks
 from tagger.decode.decoder import UNMASKED, Analysis, Decoder, masked
+from tagger.errors import TaggerError
 from tagger.runtime.arrays import Flags, IntMatrix, Ints
 from tagger.storage.file import FIRST, SECOND, Model
 from tagger.text.word_types import Sentences
 
 type Constraint = Mapping[str, Collection[str]]  # For some layers, the names to choose from.
+NAMES_SHOWN = 60
 
 
 class Constraints(NamedTuple):
@@ -76,6 +78,17 @@ class Stages:
         return (
             self.first if layer in self.first.names or not self.model.header.second else self.second
         )
+
+    def constraint(self, names: Collection[str], tagset: str, who: str) -> Constraint:
+        """That a word have one of these names, which the model must know."""
+        known = self.having(tagset).names[tagset]
+        for name in names:
+            if name not in known:
+                some = " ".join(sorted(set(known))[:NAMES_SHOWN])
+                raise TaggerError(f"{who} the tag {name!r}, which the model lacks. It has {some}")
+        if not names:
+            raise TaggerError(f"{who} no tags")
+        return {tagset: frozenset(names)}
 
     def decode(
         self,

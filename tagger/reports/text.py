@@ -40,6 +40,10 @@ def info_text(info: Mapping[str, Any]) -> str:
             facts[name.replace("_", " ").capitalize()] = (
                 f"{value:,}" if type(value) is int else str(value)
             )
+    for number, about in enumerate(info.get("dictionaries", ()), 1):
+        facts[f"Dictionary {number}".removesuffix(" 1")] = "; ".join(
+            f"{name}: {value}".removeprefix("source: ") for name, value in about.items()
+        )
     indent = max(map(len, facts)) + 2
     lines = [
         fill(

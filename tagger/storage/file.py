@@ -11,17 +11,24 @@ from tagger import limits
 from tagger.decode.decoder import Decoder
 from tagger.errors import ModelError
 from tagger.layers import FEATS, LEMMA, TAGSETS, UPOS
+from tagger.model.dictionary import NO_DICTIONARY, StoredDictionary
 from tagger.model.stage import Stage
 from tagger.runtime.files import PathLike, write_bytes
 from tagger.storage import stages
 from tagger.storage.packing import Members, archive, members_of, reading
 lazy from tagger.lemmas.lemmatiser import Lemmatiser
-lazy from tagger.storage import lemmas, tokeniser
+lazy from tagger.storage import dictionary, lemmas, tokeniser
 lazy from tagger.tokenise.tokeniser import Tokeniser
 
 FORMAT, VERSION = "hmm-tagger", 2
 # The parts of a model, by the names of their folders in the archive.
-PARTS = FIRST, SECOND, LEMMAS, TOKENISER = "first", "second", "lemmas", "cutting"
+PARTS = FIRST, SECOND, LEMMAS, TOKENISER, DICTIONARY = (
+    "first",
+    "second",
+    "lemmas",
+    "cutting",
+    "dictionary",
+)
 BUILT_IN = Path(__file__).parents[1] / "data" / "english.model"
 
 
@@ -31,6 +38,7 @@ class Header:
     second: tuple[str, ...]  # and those that a second adds, given the first's.
     has_lemmas: bool
     about: dict[str, Any]  # How it was made, from how much, and any credit. For people.
+    has_dictionary: bool = False
 
     def __post_init__(self) -> None:
         is_usual = self.first in (TAGSETS, TAGSETS[:1], TAGSETS[1:]) and self.second in (
@@ -85,6 +93,10 @@ class Model:
     def tokeniser(self) -> Tokeniser:
         return self._part(TOKENISER)  # type: ignore[no-any-return]
 
+    @property
+    def dictionary(self) -> StoredDictionary | None:
+        return self._part(DICTIONARY) if self.header.has_dictionary else None
+
     def decoder(self, stage: str) -> Decoder:
         """For FIRST or SECOND. All who use the model share it, and so its recent guesses."""
         return self._decoders.setdefault(stage, Decoder(self._part(stage)))
@@ -114,8 +126,11 @@ class Model:
 
     def _part(self, part: str) -> Any:
         if part not in self._parts:
+            shared = []
+            if part in (FIRST, SECOND, LEMMAS):
+                shared = [self.dictionary.tables if self.dictionary else NO_DICTIONARY]
             with reading(self.name):
-                unpacked = _codec(part).unpack(self._members_of(part))
+                unpacked = _codec(part).unpack(self._members_of(part), *shared)
                 if part in (FIRST, SECOND):
                     self._check_layers(part, unpacked)
             self._parts.setdefault(part, unpacked)  # Another thread may have been quicker.
@@ -171,7 +186,12 @@ def from_bytes(data: bytes, name: str) -> Model:
                 f"{VERSION}. Upgrade tagger"
             )
         layers = tuple(fields["first"]), tuple(fields["second"])
-        header = Header(*layers, bool(fields["has_lemmas"]), dict(fields["about"]))
+        header = Header(
+            *layers,
+            bool(fields["has_lemmas"]),
+            dict(fields["about"]),
+            bool(fields.get("has_dictionary")),
+        )
     model = Model(header, {}, members, name)
     model.decoder(FIRST)  # Every use needs it, so a fault in it is reported now.
     return model
@@ -196,4 +216,6 @@ def _codec(part: str) -> Any:
     """The module that packs and unpacks a part. It is imported only if the part is used."""
     if part == LEMMAS:
         return lemmas
+    if part == DICTIONARY:
+        return dictionary
     return tokeniser if part == TOKENISER else stages

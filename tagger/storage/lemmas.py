@@ -9,6 +9,7 @@ import numpy as np
 from tagger.lemmas.counts import LemmaCounts
 from tagger.lemmas.edits import KEEP_CASE, LONGEST_WORD, TITLE_CASE, Edit
 from tagger.lemmas.lemmatiser import Lemmatiser
+from tagger.model.dictionary import Dictionary
 from tagger.storage.packing import Members, by_planes, compressed, decompressed, from_planes
 
 WEIGHTS = "weights-2.zst"  # Rename it with any change to the features. Older files then retrain.
@@ -22,7 +23,7 @@ def pack(lemmatiser: Lemmatiser, level: int) -> Members:
     }
 
 
-def unpack(members: Members) -> Lemmatiser:
+def unpack(members: Members, dictionary: Dictionary) -> Lemmatiser:
     fields = json.loads(decompressed(members["counts.json.zst"]))
     weights = from_planes(decompressed(members[WEIGHTS]), "<f2") if WEIGHTS in members else None
     counts = LemmaCounts(
@@ -49,7 +50,7 @@ def unpack(members: Members) -> Lemmatiser:
         and all(len(piece) <= LONGEST_WORD for edit in counts.edits for piece in edit[1:])
     ):
         raise ValueError("its lemmas are wrong")
-    return Lemmatiser(counts, weights)
+    return Lemmatiser(counts, dictionary, weights)
 
 
 def _numbers(weights: Any) -> dict[str, float]:

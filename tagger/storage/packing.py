@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from compression import zstd
 from contextlib import contextmanager
 from typing import Any
@@ -11,7 +11,8 @@ import numpy as np
 
 from tagger import limits
 from tagger.errors import ModelError
-from tagger.runtime.arrays import Array, frozen
+from tagger.runtime.arrays import Array, declared, frozen
+from tagger.runtime.named_tuples import side_by_side
 
 ITEMS_IN_CACHE = 2**15
 type Members = dict[str, bytes]  # The files of an archive, by name.
@@ -79,6 +80,35 @@ def from_planes(data: bytes, dtype: Any, buffer: Array | None = None) -> Array:
         for byte, plane in enumerate(planes):
             items[block, byte] = plane[block]
     return frozen(items.reshape(-1).view(dtype))
+
+
+def pack_leaves(values: Mapping[str, Any], level: int) -> tuple[dict[str, Any], Members]:
+    """Each number and the shape of each array, for a header; and the arrays themselves."""
+    arrays = {path: value for path, value in values.items() if isinstance(value, np.ndarray)}
+    return (
+        {**values, **{path: array.shape for path, array in arrays.items()}},
+        {f"tables/{path}.zst": compressed(by_planes(arrays[path]), level) for path in arrays},
+    )
+
+
+def unpack_leaves(
+    annotations: Mapping[str, Any], described: Mapping[str, Any], members: Members
+) -> dict[str, Any]:
+    """The opposite of `pack_leaves`, for the leaves that have these `annotations`."""
+    kinds = {path: declared(annotation) for path, annotation in annotations.items()}
+    packed = {path: members[f"tables/{path}.zst"] for path, kind in kinds.items() if kind}
+    sizes = {path: unpacked_size(data) for path, data in packed.items()}
+    check_size(sum(sizes.values()))
+    buffers, values = side_by_side(sizes), {}
+    for path, kind in kinds.items():
+        if kind is None:
+            values[path] = annotations[path](described[path])
+        elif len(described[path]) == kind[1]:
+            array = from_planes(decompressed(packed[path]), kind[0], buffers[path])
+            values[path] = array.reshape(described[path])
+        else:
+            raise ValueError(f"its {path} have the wrong shape")
+    return values
 
 
 @contextmanager

@@ -5,30 +5,29 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from tagger import limits
 from tagger.model.counts import Counts
+from tagger.model.dictionary import NO_DICTIONARY, Dictionary
 from tagger.model.settings import Pruning, Settings
 from tagger.model.stage import Stage
 from tagger.model.states import Tag
-from tagger.model.tables import TABLES_VERSION, Tables, check
+from tagger.model.tables import TABLES_VERSION, Tables, check, with_dictionary
 from tagger.model.tag_features import coarse_tags_of
-from tagger.runtime.arrays import declared
-from tagger.runtime.named_tuples import assembled, flattened, leaves, side_by_side
+from tagger.model.vocabulary import NO_VOCABULARY
+from tagger.runtime.named_tuples import assembled, flattened, leaves
 from tagger.storage.counts import pack_counts, unpack_counts
 from tagger.storage.packing import (
     Members,
-    by_planes,
-    check_size,
-    compressed,
-    decompressed,
-    from_planes,
+    pack_leaves,
     reading,
-    unpacked_size,
+    unpack_leaves,
 )
 
 NO_RARE_TAGS = 1.0  # Format 1's pruning made no exception for a tag that a word was seen with.
+# A file that names none of these was made with them, and needs them to give the tags that it gave.
+EARLIER_SETTINGS = {"coarse_ratio": 0.0, "rare_count": 20.0, "learning_rate": 0.4}
+WITHOUT_SPELLINGS = 4  # These tables serve as they are, with no alphabet and no dictionary.
+_SHARED = "words.dictionary."  # It is a part of the file by itself.
 # What the file calls some of the tables' fields. Keeping these saves older files a rebuild.
 STORED_NAMES = {
     "variant_sets": "families",
@@ -46,32 +45,33 @@ STORED_NAMES = {
 
 
 def pack(stage: Stage, level: int) -> Members:
-    values = {_stored(path): value for path, value in flattened(stage.tables)}
-    arrays = {path: value for path, value in values.items() if isinstance(value, np.ndarray)}
+    values = {
+        _stored(path): value
+        for path, value in flattened(stage.tables)
+        if not path.startswith(_SHARED)
+    }
+    described, arrays = pack_leaves(values, level)
     header = {
         "tags": stage.tags,
         "given": stage.given,
         "settings": asdict(stage.settings),
         "tables_version": TABLES_VERSION,
-        "tables": values | {path: array.shape for path, array in arrays.items()},
+        "tables": described,
     }
-    return {
-        "stage.json": json.dumps(header).encode(),
-        "counts.zst": pack_counts(stage.counts(), level),
-        **{f"tables/{path}.zst": compressed(by_planes(arrays[path]), level) for path in arrays},
-    }
+    counts = pack_counts(stage.counts(), level)
+    return {"stage.json": json.dumps(header).encode(), "counts.zst": counts, **arrays}
 
 
-def unpack(members: Members) -> Stage:
-    """Raises one of DAMAGE unless it is sound."""
+def unpack(members: Members, dictionary: Dictionary = NO_DICTIONARY) -> Stage:
+    """Raises one of DAMAGE unless it is sound. `dictionary` is the one that it was trained with."""
     header = json.loads(members["stage.json"])
     given, settings = int(header["given"]), checked_settings(header["settings"])
     tags = checked_tags(header["tags"], given)
     read_counts = partial(unpack_counts, members["counts.zst"], tags, given)
-    if header["tables_version"] == TABLES_VERSION:
-        tables = _tables(members, header["tables"])
+    if header["tables_version"] in (TABLES_VERSION, WITHOUT_SPELLINGS):
+        tables = with_dictionary(_tables(members, header), dictionary)
     else:
-        tables = Stage.of(read_counts(), settings).tables
+        tables = Stage.of(read_counts(), settings, dictionary).tables
     check(tables, len(tags), len(coarse_tags_of(tags, given)))
 
     def counts() -> Counts:
@@ -105,8 +105,7 @@ def checked_tags(names: list[list[str]], given: int) -> list[Tag]:
 
 
 def checked_settings(fields: dict[str, Any]) -> Settings:
-    """A file that was saved with no coarse pass gets none, and so gives the tags that it gave."""
-    fields = {"coarse_ratio": 0.0} | fields | {"pruning": Pruning(*fields["pruning"])}
+    fields = EARLIER_SETTINGS | fields | {"pruning": Pruning(*fields["pruning"])}
     return Settings(**fields)
 
 
@@ -114,18 +113,11 @@ def _stored(path: str) -> str:
     return ".".join(STORED_NAMES.get(name, name) for name in path.split("."))
 
 
-def _tables(members: Members, described: dict[str, Any]) -> Tables:
-    """`described` has each number, and the shape of each array."""
-    kinds = {path: declared(annotation) for path, annotation in leaves(Tables).items()}
-    packed = {path: members[f"tables/{_stored(path)}.zst"] for path, kind in kinds.items() if kind}
-    sizes = {path: unpacked_size(data) for path, data in packed.items()}
-    check_size(sum(sizes.values()))
-    described = {path: described[_stored(path)] for path in kinds}
-    buffers, values = side_by_side(sizes), {}
-    for path, kind in kinds.items():
-        if kind is None:
-            values[path] = leaves(Tables)[path](described[path])
-        elif len(described[path]) == kind[1]:
-            array = from_planes(decompressed(packed[path]), kind[0], buffers[path])
-            values[path] = array.reshape(described[path])
-    return assembled(Tables, values)
+def _tables(members: Members, header: dict[str, Any]) -> Tables:
+    values = {_SHARED + path: value for path, value in flattened(NO_DICTIONARY)}
+    if header["tables_version"] == WITHOUT_SPELLINGS:
+        empty = {f"words.vocabulary.{path}": value for path, value in flattened(NO_VOCABULARY)}
+        values |= {path: empty[path] for path in empty if _stored(path) not in header["tables"]}
+    kinds = {_stored(path): kind for path, kind in leaves(Tables).items() if path not in values}
+    stored = unpack_leaves(kinds, header["tables"], members)
+    return assembled(Tables, {path: stored.get(_stored(path)) for path in leaves(Tables)} | values)

@@ -8,7 +8,7 @@ import numpy as np
 
 from tagger.runtime.arrays import Chars, Flags, Ints, frozen, offsets
 from tagger.runtime.hashing import SEED, distinct, hash_span
-from tagger.runtime.kernels import CFunction, kernel
+from tagger.runtime.kernels import CFunction, helper, kernel
 from tagger.text.characters import code_points, to_text
 
 SEPARATOR = "\0"  # Text files never hold it.
@@ -148,6 +148,22 @@ def _copy_spans(chars: Chars, starts: Ints, ends: Ints, output: Chars, places: I
 def _hash_spans(chars: Chars, starts: Ints, ends: Ints, keys: Ints) -> None:
     for index in range(len(starts)):
         keys[index] = hash_span(SEED, chars, starts[index], ends[index])
+
+
+@helper
+def common_substring(first: Any, second: Any) -> tuple[int, int, int]:
+    """Where the longest common substring of strings or arrays starts in each, and its length."""
+    start, place, longest, shorter = 0, 0, 0, min(len(first), len(second))
+    for i in range(len(first)):
+        for j in range(len(second)):
+            size, most = 0, min(len(first) - i, len(second) - j)
+            while size < most and first[i + size] == second[j + size]:
+                size += 1
+            if size > longest:
+                start, place, longest = i, j, size
+            if i == j == 0 and 2 * size >= shorter:  # A shared prefix nearly always does.
+                return 0, 0, size
+    return start, place, longest
 
 
 def runs(chars: Chars, separators: Flags) -> Strings:

@@ -25,6 +25,7 @@ SETTINGS = Settings(
     emission_after_word=4.0,
     discount=0.25,
     guess_weight=10.0,
+    rare_count=20.0,
     temperature=0.8,
     # A pre-token has many tags for each label, and a narrower search loses the rarer labels.
     pruning=Pruning(tag_ratio=0.001, most_tags=24, beam=0.002),

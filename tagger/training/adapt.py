@@ -112,7 +112,7 @@ def adapt(
         """`shares` [new word, tag] is P(tag | word), and `labels` [token] the text's tags."""
         # The tags keep their numbers, so the old guesser serves until there is more to train on.
         adapted, earlier = counted(shares, labels), stage.tables.words if labels is None else None
-        tables = build_tables(adapted, stage.settings, earlier)
+        tables = build_tables(adapted, stage.settings, stage.tables.words.dictionary, earlier)
         parts = {FIRST: replace(stage, tables=tables, counts=lambda: adapted)}
         return State(
             original.replacing(parts, about | {"words": len(adapted.words)}), words, is_new

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tagger.corpora.dictionaries import Entries
 from tagger.decode.columns import FREE
 from tagger.errors import InputError, TaggerError
 from tagger.formats.batch import Batch
@@ -27,6 +28,7 @@ TAGS_SHOWN = 50
 def extend(
     model: Model,
     batches: Iterable[Batch],
+    dictionary: Entries | None,
     weight: float | None,
     tagset: str | None,
     new_tags: bool,
@@ -38,16 +40,18 @@ def extend(
     annotator, header = Annotator(model, tagset), model.header
     kept, about = list(batches), dict(header.about)
     tokens = sum(len(batch.words) for batch in kept)
-    if not tokens:
+    if not (tokens or dictionary):
         raise InputError("there are no tagged sentences to learn from")
     old_tokens = float(model.first.tables.words.state_counts[:-1].sum())
-    weight = weight or min(max(round(NEW_SHARE * old_tokens / tokens), 1), MOST_WEIGHT)
+    weight = weight or min(max(round(NEW_SHARE * old_tokens / max(tokens, 1)), 1), MOST_WEIGHT)
     tagset = tagset or _tagset_of(
         annotator, [batch.given[TAG] for batch in kept if TAG in batch.given]
     )
     if not new_tags:
         _refuse_new_tags(annotator, kept, tagset)
     learner = Learner.resuming(model)
+    if dictionary:
+        learner.add_dictionary(dictionary)
     with progress_bar("Counting", " tokens", tokens, show=progress) as advance:
         for batch in kept:
             learner.add(_completed(annotator, batch, tagset), weight)

@@ -5,18 +5,21 @@ from typing import Any
 
 import numpy as np
 
+from tagger.corpora.dictionaries import Entries
 from tagger.errors import InputError, TaggerError
 from tagger.formats.batch import Batch
 from tagger.layers import BLANK, FEATS, LEMMA, TAG, TAGSETS, UPOS, XPOS
 from tagger.lemmas.counts import LemmaCounter
 from tagger.lemmas.lemmatiser import Lemmatiser
 from tagger.model.counts import BOUNDARY, Counts, TagCounter
+from tagger.model.dictionary import NO_DICTIONARY, StoredDictionary
+from tagger.model.dictionary_building import build_dictionary
 from tagger.model.settings import FINE_SETTINGS, Settings
 from tagger.model.stage import Stage
 from tagger.model.states import Tag
 from tagger.runtime.arrays import Ints
 from tagger.runtime.progress import progress_bar
-from tagger.storage.file import FIRST, LEMMAS, SECOND, TOKENISER, Header, Model
+from tagger.storage.file import DICTIONARY, FIRST, LEMMAS, SECOND, TOKENISER, Header, Model
 from tagger.tagsets import UPOS as UPOS_NAMES
 from tagger.text.strings import Strings, distinct_rows
 from tagger.tokenise.training import BoundaryCounter
@@ -29,10 +32,16 @@ SPARSE_FEATURES = 0.1
 
 
 def train(
-    batches: Iterable[Batch], tagset: str | None, settings: Settings | None, progress: bool = False
+    batches: Iterable[Batch],
+    tagset: str | None,
+    settings: Settings | None,
+    progress: bool = False,
+    dictionary: Entries | None = None,
 ) -> Model:
     """A model of every layer that the batches have. `tagset` says what single tags are."""
     learner = Learner(tagset)
+    if dictionary:
+        learner.add_dictionary(dictionary)
     with progress_bar("Counting", " tokens", show=progress) as advance:
         for batch in batches:
             learner.add(batch)
@@ -51,6 +60,8 @@ class Learner:
         self.featureless = TagCounter()  # It stands in for `details` where a batch has no features.
         self.lemmas, self.boundaries = LemmaCounter(), BoundaryCounter()
         self._lemmatiser: Lemmatiser | None = None  # A resumed model's, until lemmas are added.
+        self.dictionary: StoredDictionary | None = None
+        self._sources: list[dict[str, str]] = []  # The dictionary's, with their credits.
 
     @classmethod
     def resuming(cls, model: Model) -> Learner:
@@ -63,7 +74,15 @@ class Learner:
             learner._lemmatiser = model.lemmatiser
             learner.lemmas = LemmaCounter(model.lemmatiser.counts)
         learner.boundaries = BoundaryCounter(model.tokeniser)
+        learner.dictionary, learner._sources = (
+            model.dictionary,
+            header.about.get("dictionaries", []),
+        )
         return learner
+
+    def add_dictionary(self, entries: Entries) -> None:
+        self.dictionary, self._lemmatiser = build_dictionary(*entries[:3], self.dictionary), None
+        self._sources = [*self._sources, entries.about]
 
     def add(self, batch: Batch, weight: float = 1.0) -> None:
         """Count every layer of a batch, each token as `weight` tokens."""
@@ -87,18 +106,22 @@ class Learner:
         with progress_bar("Training", " parts", 4, show=progress) as advance:
             first, second = arranged(*self._counted())
             first = first._replace(counts=with_stand_ins(first.counts))
-            parts: dict[str, Any] = {FIRST: Stage.of(first.counts, settings)}
+            dictionary = self.dictionary.tables if self.dictionary else NO_DICTIONARY
+            parts: dict[str, Any] = {FIRST: Stage.of(first.counts, settings, dictionary)}
             advance(1)
             if second:
-                parts[SECOND] = Stage.of(second.counts, fine)
+                parts[SECOND] = Stage.of(second.counts, fine, dictionary)
             advance(1)
             if self.lemmas:
-                parts[LEMMAS] = self._lemmatiser or Lemmatiser(self.lemmas.counts())
+                parts[LEMMAS] = self._lemmatiser or Lemmatiser(self.lemmas.counts(), dictionary)
             advance(1)
             parts[TOKENISER] = self.boundaries.tokeniser(first.counts)
         added = second.layers[len(first.layers) :] if second else ()
+        if self.dictionary:
+            parts[DICTIONARY], about = self.dictionary, about | {"dictionaries": self._sources}
+        about = described(first.counts, about)
         return Model(
-            Header(first.layers, added, LEMMAS in parts, described(first.counts, about)), parts
+            Header(first.layers, added, LEMMAS in parts, about, DICTIONARY in parts), parts
         )
 
     def _given(self, batch: Batch) -> dict[str, Strings]:

@@ -54,6 +54,7 @@ def guessed(stage, word):
         describe(
             features,
             model.vocabulary,
+            model.dictionary,
             model.tags,
             model.guesser.endings,
             code_points(word),
