@@ -1,7 +1,7 @@
 """All that is learnt about lemmas: how often each word with each tag took each edit script."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -17,6 +17,7 @@ from tagger.text.strings import Strings, distinct_rows
 from tagger.text.word_types import spellings
 
 LemmaTag = tuple[str, str]  # A word class, and all else that is known of the word.
+type Row = tuple[str, LemmaTag, Edit]
 TYPO = "Typo=Yes"  # A feature of Universal Dependencies.
 _PRIVATE = re.compile(r"\d|@|://|www\.")
 
@@ -52,14 +53,16 @@ class LemmaCounter:
     """Gathers `LemmaCounts`, starting from any that are `resumed`."""
 
     def __init__(self, resumed: LemmaCounts | None = None) -> None:
-        self.rows: Counter[tuple[str, LemmaTag, Edit]] = Counter()
+        self._rows: Counter[Row] = Counter()
+        # By the names of their layers: words as written, each with its cell in those layers.
+        self._waiting = defaultdict[tuple[str, ...], Counter[tuple[str, ...]]](Counter)
         self.listed = dict(resumed.listed) if resumed else {}
         self.auxiliaries = resumed.auxiliaries if resumed else {}
         if resumed:
             tags = map(resumed.tags.__getitem__, resumed.row_tags.tolist())
             edits = map(resumed.edits.__getitem__, resumed.row_edits.tolist())
             rows = zip(resumed.words, tags, edits, strict=True)
-            self.rows.update(dict(zip(rows, resumed.counts.tolist(), strict=True)))
+            self._rows.update(dict(zip(rows, resumed.counts.tolist(), strict=True)))
 
     def __bool__(self) -> bool:
         return any(word != BLANK for word, _, _ in self.rows)
@@ -67,17 +70,24 @@ class LemmaCounter:
     def add(self, words: Strings, given: Mapping[str, Strings], weight: float) -> None:
         """`given` has the lemmas of the words, and their other layers."""
         firsts, inverse = distinct_rows([words, *given.values()])
-        written, *columns = (column[firsts].tolist() for column in (words, *given.values()))
-        rows = zip(
-            np.bincount(inverse).tolist(), written, spellings(written), *columns, strict=True
-        )
-        for times, word, spelling, *names in rows:
-            layers = dict(zip(given, names, strict=True))
-            if not any(map(str.isalnum, word)):  # Look-up spellings would merge different marks.
-                spelling = standard_characters(word)
-            if spelling and (layers[LEMMA] not in ("", BLANK) or word == BLANK):
-                edit = _safe_edit(standard_characters(word), spelling, layers[LEMMA])
-                self.rows[spelling, lemma_tag(layers), edit] += weight * times
+        rows = zip(*(column[firsts].tolist() for column in (words, *given.values())), strict=True)
+        times = (weight * np.bincount(inverse)).tolist()
+        self._waiting[*given].update(dict(zip(rows, times, strict=True)))
+
+    @property
+    def rows(self) -> Counter[Row]:
+        """Edit scripts are slow to find, so that waits until each distinct word needs just one."""
+        for names, waiting in self._waiting.items():
+            spelt = spellings([row[0] for row in waiting])
+            for ((word, *cells), times), spelling in zip(waiting.items(), spelt, strict=True):
+                layers, standard = dict(zip(names, cells, strict=True)), standard_characters(word)
+                if not any(map(str.isalnum, word)):  # Look-up spellings merge different marks.
+                    spelling = standard
+                if spelling and (layers[LEMMA] not in ("", BLANK) or word == BLANK):
+                    edit = _safe_edit(standard, spelling, layers[LEMMA])
+                    self._rows[spelling, lemma_tag(layers), edit] += times
+        self._waiting.clear()
+        return self._rows
 
     def counts(self) -> LemmaCounts:
         rows = sorted(self.rows)
@@ -91,7 +101,7 @@ class LemmaCounter:
             words,
             tag_numbers.of(tags),
             edit_numbers.of(edits),
-            np.array([*map(self.rows.__getitem__, rows)], float),
+            np.array([*map(self._rows.__getitem__, rows)], float),
             self.listed,
             self.auxiliaries,
         )
