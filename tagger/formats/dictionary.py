@@ -215,7 +215,7 @@ def _columns(block: Block, separator: str, layout: Layout) -> Columns:
 
 
 def _lemma_is_first(stream: Stream, firsts: list[str], seconds: list[str]) -> bool:
-    """Lemmas are fewer than their forms. Where they are as many, they are seldom longer."""
+    """Lemmas are fewer than their forms. Where they are as many, they seldom add an ending."""
     firsts, seconds = [*compress(firsts, seconds)], [*filter(None, seconds)]
     in_first, in_second = len(set(firsts)), len(set(seconds))
     if in_first >= FORMS_A_LEMMA * in_second:
@@ -223,5 +223,7 @@ def _lemma_is_first(stream: Stream, firsts: list[str], seconds: list[str]) -> bo
     if in_second >= FORMS_A_LEMMA * in_first and len(firsts) >= FEW_ROWS:
         return True
     if sum(map(len, seconds)) > sum(map(len, firsts)):
-        raise stream.error(f"cannot tell whether column 1 holds forms or lemmas. {ADD_HEADING}")
+        if 2 * sum(map(str.startswith, seconds, firsts, strict=True)) > len(firsts):
+            raise stream.error(f"cannot tell whether column 1 holds forms or lemmas. {ADD_HEADING}")
+        stream.note("column 1 is taken for forms; if it is not, name the columns in a heading")
     return False

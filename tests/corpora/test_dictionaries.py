@@ -149,6 +149,11 @@ def test_ready_made(name):
     assert about["source"].endswith(", id") and "Měchura" in about["credit"]
 
 
+def test_infinitives_may_be_longer_than_their_forms(rows, caplog):
+    assert rows("spielt\tspielen\n") == [("spielt", "spielen", "")]
+    assert "column 1 is taken for forms" in caplog.text
+
+
 def test_a_file_that_is_named_for_a_language(rows, tmp_path, monkeypatch, caplog):
     rows("cats\tcat\n", "ind")
     monkeypatch.chdir(tmp_path)
