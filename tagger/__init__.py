@@ -1,6 +1,7 @@
 """A hidden-Markov part-of-speech tagger. Names are imported on first use, so this is quick."""
 
 lazy from tagger.api.evaluating import cross_validate, evaluate, evaluate_raw
+lazy from tagger.api.languages import languages
 lazy from tagger.api.objects import Token
 lazy from tagger.api.tagger import Tagger
 lazy from tagger.api.training import induce, load, train
@@ -15,6 +16,6 @@ __version__ = "0.1.0"
 
 __all__ = [
     "HMM", "ImpossibleSequenceError", "InputError", "ModelError", "Pruning", "Settings", "Tagger",
-    "TaggerError", "Token", "cross_validate", "evaluate", "evaluate_raw", "induce", "load",
-    "pos_tag", "pos_tag_sents", "read_corpus", "read_lexicon", "train",
+    "TaggerError", "Token", "cross_validate", "evaluate", "evaluate_raw", "induce", "languages",
+    "load", "pos_tag", "pos_tag_sents", "read_corpus", "read_lexicon", "train",
 ]  # fmt: skip

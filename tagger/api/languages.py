@@ -12,27 +12,40 @@ from tagger.corpora import languages as known
 from tagger.corpora import places, ud
 from tagger.errors import ModelError
 from tagger.storage.file import Model, built_in, open_model, save_model
+lazy from tagger.corpora import dictionaries
 
 ENGLISH = "en"
+# Raise this when training improves within a version, so that kept models are trained again.
+TRAINING_REVISION = 2
 
 log = logging.getLogger("tagger")
 
 
 def languages() -> list[dict[str, Any]]:
-    """What `tagger languages` lists."""
-    return [
-        {
-            "code": language.codes[0],
-            "name": language.name,
-            "treebank": language.treebank,
-            "licence": language.licence,
-            "commercial": ud.allows_commerce(language.licence),
-            "here": is_here(language.codes[0]),
-            "codes": list(language.codes),
-            "credit": language.credit,
-        }
-        for language in known.table()
-    ]
+    """The languages of `lang=`, as `tagger languages --json` lists them.
+
+    "licence" and "credit" are the treebank's. "dictionary" is the code of the ready-made one that
+    the model uses, or None. "commercial" is whether the licences of both allow commercial use.
+    """
+    return [*map(_row, known.table())]
+
+
+def _row(language: known.Language) -> dict[str, Any]:
+    code = language.codes[0]
+    dictionary = None if is_english(code) else dictionaries.ready_made_for(language.treebank)
+    dictionary_licence = dictionary and dictionaries.licence_of(dictionary)
+    return {
+        "code": code,
+        "name": language.name,
+        "treebank": language.treebank,
+        "licence": language.licence,
+        "dictionary": dictionary,
+        "dictionary_licence": dictionary_licence,
+        "commercial": all(map(ud.allows_commerce, (language.licence, dictionary_licence or ""))),
+        "here": is_here(code),
+        "codes": list(language.codes),
+        "credit": language.credit,
+    }
 
 
 def is_english(lang: str) -> bool:
@@ -64,7 +77,6 @@ def _treebank(lang: str) -> str:
 
 
 def _trained(treebank: str) -> Model:
-    from tagger.corpora.dictionaries import read_dictionary, ready_made_for
     from tagger.training.sentences import batches_from
     from tagger.training.supervised import train
 
@@ -74,12 +86,14 @@ def _trained(treebank: str) -> Model:
     log.warning(f"Training a model, for this first use, on {ud.described(treebank)}")
     if not (files := ud.local_files(treebank, "train")):
         log.warning(f"{treebank} has no training set, so all of it is used")
-    entries = read_dictionary(code) if (code := ready_made_for(treebank)) else None
-    if entries:
-        source, credit, licence = (entries.about[fact] for fact in ("source", "credit", "licence"))
-        log.warning(f"Its dictionary is {ud.credited(source, credit, licence)}")
+    if code := dictionaries.ready_made_for(treebank):
+        log.warning(
+            f"It also uses {dictionaries.described(code)}\n"
+            "`tagger info` credits its sources. For a model without it: "
+            f"tagger train {treebank}{':train' if files else ''} -o my.model"
+        )
     batches = batches_from(files or ud.local_files(treebank, None))
-    model = train(batches, None, None, progress=True, dictionary=entries)
+    model = train(batches, None, None, progress=True, dictionary=code, jobs=None)
     about = model.header.about | {"treebank": treebank} | ud.terms(treebank)
     return model.replacing({}, about)
 
@@ -104,11 +118,10 @@ def _kept_models(treebank: str) -> list[Path]:
 
 
 def _file_name(treebank: str) -> str:
-    """It changes with our version and with the training files, so a stale model is not found."""
+    """It changes with our training and with the treebank's files, so no stale model is found."""
     statuses = [path.stat() for path in ud.local_files(treebank, "train")]
-    stamp = zlib.crc32(
-        repr([(status.st_size, int(status.st_mtime)) for status in statuses]).encode()
-    )
+    files = [(status.st_size, int(status.st_mtime)) for status in statuses]
+    stamp = zlib.crc32(repr([TRAINING_REVISION, *files]).encode())
     return f"{treebank}-{__version__}-{stamp:08x}.model"
 
 

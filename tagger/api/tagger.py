@@ -21,7 +21,7 @@ from tagger.storage.file import VERSION, Model, save_model
 from tagger.text.batching import as_list, batched
 from tagger.text.tokens import Column, Tokens
 from tagger.text.word_types import Sentences, intern_sentence, intern_sentences, one_sentence
-lazy from tagger.corpora.dictionaries import DictionarySource, read_dictionary
+lazy from tagger.corpora.dictionaries import Dictionaries
 lazy from tagger.drawing.trellis import Trellis
 lazy from tagger.pipeline.lexicon import Lexicon
 lazy from tagger.pipeline.posteriors import SentencePosteriors
@@ -72,7 +72,7 @@ class Tagger:
         tagged_sentences: TaggedSentences,
         *,
         tagset: str | None = None,
-        dictionary: DictionarySource | None = None,
+        dictionary: Dictionaries | None = None,
         settings: Settings | None = None,
         progress: bool = False,
     ) -> Tagger:
@@ -88,8 +88,7 @@ class Tagger:
         from tagger.training.sentences import batches_of
         from tagger.training.supervised import train
 
-        entries = None if dictionary is None else read_dictionary(dictionary)
-        return cls(train(batches_of(tagged_sentences), tagset, settings, progress, entries))
+        return cls(train(batches_of(tagged_sentences), tagset, settings, progress, dictionary))
 
     if not TYPE_CHECKING:
         train = _MakesNewModel(train)
@@ -293,7 +292,7 @@ class Tagger:
         self,
         tagged_sentences: TaggedSentences | PathLike | Iterable[PathLike] = (),
         *,
-        dictionary: DictionarySource | None = None,
+        dictionary: Dictionaries | None = None,
         weight: float | None = None,
         new_tags: bool = False,
         tagset: str | None = None,
@@ -323,8 +322,9 @@ class Tagger:
 
         reading = ReadOptions(format, encoding, columns)
         batches = batches_from(tagged_sentences, tagset=tagset, reading=reading)
-        entries = None if dictionary is None else read_dictionary(dictionary, encoding)
-        extended = extend(self.model, batches, entries, weight, tagset, new_tags, progress)
+        extended = extend(
+            self.model, batches, dictionary, encoding, weight, tagset, new_tags, progress
+        )
         return Tagger(extended, self.tagset, self.annotator.lexicon)
 
     def adapt(

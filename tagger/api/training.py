@@ -9,7 +9,7 @@ from tagger.formats.registry import ReadOptions
 from tagger.model.settings import Settings
 from tagger.runtime.files import PathLike
 from tagger.storage.file import built_in, open_model
-lazy from tagger.corpora.dictionaries import DictionarySource, read_dictionary
+lazy from tagger.corpora.dictionaries import Dictionaries
 lazy from tagger.training.raw import Report
 
 
@@ -39,7 +39,7 @@ def train(
     tagset: str | None = None,
     encoding: str | None = None,
     columns: str | Sequence[str] | None = None,
-    dictionary: DictionarySource | None = None,
+    dictionary: Dictionaries | None = None,
     settings: Settings | None = None,
     progress: bool = False,
 ) -> Tagger:
@@ -52,7 +52,7 @@ def train(
         encoding: That of the files.
         columns: Theirs, if they have no heading, as in "word,lemma,tag".
         dictionary: Words from outside the corpus, as evidence for tags, features and lemmas: a
-            language's code for its ready-made one, a file, or `{form: lemma}`.
+            language's code for its ready-made one, a file, `{form: lemma}`, or a list of those.
         settings: Smoothing and pruning, if not the defaults.
         progress: Whether to show a bar on a terminal.
     """
@@ -61,8 +61,7 @@ def train(
 
     reading = ReadOptions(format, encoding, columns)
     batches = batches_from(*corpora, tagset=tagset, reading=reading)
-    entries = None if dictionary is None else read_dictionary(dictionary, encoding)
-    return Tagger(train(batches, tagset, settings, progress, entries))
+    return Tagger(train(batches, tagset, settings, progress, dictionary, encoding))
 
 
 def induce(

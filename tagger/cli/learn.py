@@ -1,5 +1,6 @@
 """The commands that write a model: `train`, `extend`, `adapt` and `induce`."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +26,10 @@ output_option = click.option(
 dictionary_option = click.option(
     "--dictionary",
     metavar="CODE|FILE",
-    callback=lambda _, __, name: name and common.with_home(name),
-    help="Words from outside the corpus: a language's ready-made list, such as ru, or a file.",
+    multiple=True,
+    callback=lambda _, __, names: tuple(map(common.with_home, names)),
+    help="Words from outside the corpus: a language's ready-made list, such as ru, or a file. "
+    "Repeat it for several.",
 )
 
 
@@ -42,12 +45,14 @@ dictionary_option = click.option(
     help="The tag sets to learn. Default: those that are filled in.",
 )
 @common.encoding_option
-def train(inputs: tuple[str, ...], output: Path, dictionary: str | None, **reading: Any) -> None:
+def train(
+    inputs: tuple[str, ...], output: Path, dictionary: tuple[str, ...], **reading: Any
+) -> None:
     """Train a model on tagged text, with any features and lemmas that it has.
 
     A CORPUS is a file, a folder, or a name such as treebank:train, ewt:train or brown.
     """
-    check_output(output, files_of(*inputs, dictionary))
+    check_output(output, files_of(*inputs, *filter(os.path.isfile, dictionary)))
     _save(tagger.train(*inputs, dictionary=dictionary, progress=True, **reading), output)
 
 
@@ -75,14 +80,14 @@ def extend(
     output: Path,
     model_path: Path | None,
     lang: str | None,
-    dictionary: str | None,
+    dictionary: tuple[str, ...],
     **options: Any,
 ) -> None:
     """Add tagged sentences or a dictionary to a model, keeping all its layers."""
     if not (inputs or dictionary):
         raise click.UsageError("give a CORPUS, a --dictionary, or both")
     model, model_file = common.load(model_path, lang)
-    check_output(output, files_of(*inputs, dictionary, model_file))
+    check_output(output, files_of(*inputs, *filter(os.path.isfile, dictionary), model_file))
     _save(model.extend(inputs, dictionary=dictionary, progress=True, **options), output)
 
 
@@ -198,6 +203,9 @@ def _save(model: Tagger, output: Path) -> None:
     layers = "".join(f", {DESCRIPTIONS[name]}" for name in model.layers if name not in TAGSETS)
     sizes = f"{info['words']:,} words, from {info['tokens']:,} tokens"
     common.say(f"Wrote {output}: {tags} tags{layers}, {sizes}.")
+    for about in info.get("dictionaries", ()):
+        terms = f"; licence: {about['licence']}" if "licence" in about else ""
+        common.say(f"Dictionary: {about['source']}{terms}")
 
 
 def _report_iteration(iteration: Iteration) -> None:

@@ -9,7 +9,6 @@ import click
 import tagger
 from tagger import limits
 from tagger.cli import common
-lazy from tagger.api.languages import languages as language_rows
 lazy from tagger.corpora.folders import files_of
 lazy from tagger.evaluation.figures import Evaluation
 lazy from tagger.evaluation.untokenised import RawEvaluation
@@ -127,9 +126,9 @@ def info(model_path: Path | None, lang: str | None, as_json: bool) -> None:
 @click.command()
 @json_option
 def languages(as_json: bool) -> None:
-    """List the languages of --lang, with their treebanks and licences."""
+    """List the languages of --lang, with their treebanks, dictionaries and licences."""
     check_output(None, (), prints=True)
-    rows = language_rows()
+    rows = tagger.languages()
     click.echo(json.dumps(rows, indent=2) if as_json else languages_text(rows))
 
 

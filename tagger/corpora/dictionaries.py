@@ -1,8 +1,9 @@
 """Dictionaries for training: a user's file or mapping, or a ready-made one from simplemma."""
 
 import logging
-from collections.abc import Mapping
-from itertools import batched
+import os
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,16 +33,18 @@ CREDIT = (
     "Adrien Barbaresi's simplemma, from Michal Měchura's lemmatization lists, Wiktionary (Kaikki), "
     "FreeLing, spaCy's lookups, UniMorph, Eleni Metheniti's Wikinflection and UD's treebanks"
 )
+SHORT_CREDIT = "Adrien Barbaresi and others"
 MORE_CREDIT = {
     "pl": "PoliMorf and SGJP, by Marcin Woliński, Zygmunt Saloni, Marcin Miłkowski and others",
     "tr": "O. Bilgin's Zargan resources",
 }
-LICENCE = "ODbL, CC BY-SA 4.0, CC BY 4.0 and FreeLing's data licences, by source"
+LICENCE = "ODbL, CC BY-SA 4.0, CC BY 4.0 and FreeLing's, by source"
 MORE_LICENCE = {"pl": "BSD 2-Clause", "grc": "CC BY-NC-SA", "la": "CC BY-NC-SA"}
 LICENCE_TEXTS = "https://github.com/adbar/simplemma/tree/main/licenses"
-
+_LIKE_A_CODE = re.compile(r"[A-Za-z_-]*")
 
 type DictionarySource = PathLike | Mapping[str, str]
+type Dictionaries = DictionarySource | Sequence[DictionarySource]
 
 
 class Entries(NamedTuple):
@@ -51,6 +54,14 @@ class Entries(NamedTuple):
     lemmas: list[str]  # "" where none is given.
     labels: list[str]  # "" where none is given. Several are joined by tabs.
     about: dict[str, str]  # Its "source"; and for a ready-made one, its "credit" and "licence".
+
+
+def sources_of(dictionaries: Dictionaries | None) -> Sequence[DictionarySource]:
+    if dictionaries is None:
+        return ()
+    if isinstance(dictionaries, str | os.PathLike | Mapping):
+        return [dictionaries]
+    return dictionaries
 
 
 def read_dictionary(source: DictionarySource, encoding: str | None = None) -> Entries:
@@ -63,11 +74,12 @@ def read_dictionary(source: DictionarySource, encoding: str | None = None) -> En
             note = f"{source}: the ready-made dictionary is used. For the file, say ./{source}"
             logging.getLogger("tagger").warning(note)
         return _ready_made(code)
-    if not (path := Path(source)).exists() or path.is_dir():
-        cause = "a folder, not a dictionary file" if path.is_dir() else "there is no such file"
-        if isinstance(source, str) and source.isalpha():
+    path, is_folder = Path(source), os.path.isdir(source)
+    if is_folder or not os.path.exists(source):
+        cause = "a folder, not a dictionary file" if is_folder else "there is no such file"
+        if isinstance(source, str) and _LIKE_A_CODE.fullmatch(source):
             cause += f", and no ready-made dictionary has that code. {_on_offer()}"
-        raise InputError(cause, str(path))
+        raise InputError(cause, os.fspath(source))
     return Entries(*read_columns(path, encoding), {"source": path.name})
 
 
@@ -75,6 +87,16 @@ def ready_made_for(treebank: str) -> str | None:
     """simplemma's code for the language of any UD treebank, if it has that language."""
     language, _, name = treebank.removeprefix("UD_").partition("-")
     return CODES.get("Nynorsk" if name.startswith("Nynorsk") else language)
+
+
+def licence_of(code: str) -> str:
+    """That of a ready-made dictionary."""
+    return ", ".join(filter(None, [MORE_LICENCE.get(code), LICENCE]))
+
+
+def described(code: str) -> str:
+    """A ready-made dictionary's credit and licence, in short. A model has them in full."""
+    return ud.credited(f"simplemma's dictionary ({code})", SHORT_CREDIT, licence_of(code))
 
 
 def _code(name: str) -> str | None:
@@ -97,18 +119,18 @@ def _on_offer() -> str:
 
 def _ready_made(code: str) -> Entries:
     dictionary = DefaultDictionaryFactory(cache_max_size=0).get_dictionary(code)
-    packed, lemmas, shared = list[str](), list[str](), dict[str, str]()
-    # Until simplemma's copy is freed, the forms wait in long strings, which take far less room.
-    for batch in batched(dictionary, 10_000, strict=False):
-        packed.append("\0".join(batch))
-        found = [*map(dictionary.__getitem__, batch)]
-        lemmas += map(shared.setdefault, found, found, strict=True)
-    del dictionary
-    forms = [form for text in packed for form in text.split("\0")]
+    # simplemma keeps bytes. Decoding them all at once is many times faster than asking for each.
+    stored = getattr(dictionary, "_dict", None) or {
+        form.encode(): lemma.encode() for form, lemma in dictionary.items()
+    }
+    decoded = {lemma: lemma.decode() for lemma in set(stored.values())}
+    packed, lemmas = b"\0".join(stored), [*map(decoded.__getitem__, stored.values())]
+    del dictionary, stored  # The forms take less room packed, until these are freed.
+    forms = packed.decode().split("\0")
     about = {
         "source": f"simplemma {simplemma.__version__}, {code}",
         "credit": "; and ".join(filter(None, [CREDIT, MORE_CREDIT.get(code)])),
-        "licence": "; ".join(filter(None, [MORE_LICENCE.get(code), LICENCE, LICENCE_TEXTS])),
+        "licence": f"{licence_of(code)}; {LICENCE_TEXTS}",
     }
     return Entries(forms, lemmas, [""] * len(forms), about)
 

@@ -67,5 +67,9 @@ def typical_words_text(typical: Mapping[str, list[str]]) -> str:
 
 def languages_text(languages: Iterable[Mapping[str, Any]]) -> str:
     names = ("code", "name", "treebank", "licence")
-    rows = [[*(row[name] for name in names), "yes" if row["here"] else ""] for row in languages]
-    return table([[*map(str.capitalize, names), "Here"], *rows])
+    marks = ("dictionary", "commercial", "here")
+    rows = [
+        [*(row[name] for name in names), *("yes" if row[mark] else "no" for mark in marks)]
+        for row in languages
+    ]
+    return table([[*map(str.capitalize, names + marks)], *rows])

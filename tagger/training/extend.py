@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagger.corpora.dictionaries import Entries
+from tagger.corpora.dictionaries import Dictionaries, sources_of
 from tagger.decode.columns import FREE
 from tagger.errors import InputError, TaggerError
 from tagger.formats.batch import Batch
@@ -28,7 +28,8 @@ TAGS_SHOWN = 50
 def extend(
     model: Model,
     batches: Iterable[Batch],
-    dictionary: Entries | None,
+    dictionary: Dictionaries | None,
+    encoding: str | None,
     weight: float | None,
     tagset: str | None,
     new_tags: bool,
@@ -40,7 +41,7 @@ def extend(
     annotator, header = Annotator(model, tagset), model.header
     kept, about = list(batches), dict(header.about)
     tokens = sum(len(batch.words) for batch in kept)
-    if not (tokens or dictionary):
+    if not (tokens or sources_of(dictionary)):
         raise InputError("there are no tagged sentences to learn from")
     old_tokens = float(model.first.tables.words.state_counts[:-1].sum())
     weight = weight or min(max(round(NEW_SHARE * old_tokens / max(tokens, 1)), 1), MOST_WEIGHT)
@@ -50,8 +51,7 @@ def extend(
     if not new_tags:
         _refuse_new_tags(annotator, kept, tagset)
     learner = Learner.resuming(model)
-    if dictionary:
-        learner.add_dictionary(dictionary)
+    learner.add_dictionaries(dictionary, encoding, progress)
     with progress_bar("Counting", " tokens", tokens, show=progress) as advance:
         for batch in kept:
             learner.add(_completed(annotator, batch, tagset), weight)

@@ -5,22 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from tagger.corpora.dictionaries import Entries
+from tagger.corpora.dictionaries import Dictionaries, read_dictionary, sources_of
 from tagger.errors import InputError, TaggerError
 from tagger.formats.batch import Batch
 from tagger.layers import BLANK, FEATS, LEMMA, TAG, TAGSETS, UPOS, XPOS
 from tagger.lemmas.counts import LemmaCounter
 from tagger.lemmas.lemmatiser import Lemmatiser
 from tagger.model.counts import BOUNDARY, Counts, TagCounter
-from tagger.model.dictionary import NO_DICTIONARY, StoredDictionary
+from tagger.model.dictionary import NO_DICTIONARY, StoredDictionary, has_words
 from tagger.model.dictionary_building import build_dictionary
 from tagger.model.settings import FINE_SETTINGS, Settings
 from tagger.model.stage import Stage
 from tagger.model.states import Tag
 from tagger.runtime.arrays import Ints
 from tagger.runtime.progress import progress_bar
+from tagger.runtime.threads import run_in_order
 from tagger.storage.file import DICTIONARY, FIRST, LEMMAS, SECOND, TOKENISER, Header, Model
 from tagger.tagsets import UPOS as UPOS_NAMES
+from tagger.text.automaton import LONGEST_WORD
 from tagger.text.strings import Strings, distinct_rows
 from tagger.tokenise.training import BoundaryCounter
 from tagger.training.layering import Counted, arranged, without_blank_tags
@@ -29,6 +31,7 @@ from tagger.training.stand_ins import with_stand_ins, without_stand_ins
 
 # If a smaller share of words has features, a batch with none is not taken to be unannotated.
 SPARSE_FEATURES = 0.1
+SLOWEST_FIRST = LEMMAS, SECOND, TOKENISER, FIRST  # So that the threads finish at about one time.
 
 
 def train(
@@ -36,17 +39,20 @@ def train(
     tagset: str | None,
     settings: Settings | None,
     progress: bool = False,
-    dictionary: Entries | None = None,
+    dictionary: Dictionaries | None = None,
+    encoding: str | None = None,
+    jobs: int | None = 1,
 ) -> Model:
-    """A model of every layer that the batches have. `tagset` says what single tags are."""
+    """A model of every layer that the batches have. See `tagger.train` and `Learner.model`."""
     learner = Learner(tagset)
-    if dictionary:
-        learner.add_dictionary(dictionary)
     with progress_bar("Counting", " tokens", show=progress) as advance:
         for batch in batches:
             learner.add(batch)
             advance(len(batch.words))
-    return learner.model(settings or Settings(), FINE_SETTINGS, {"method": "supervised"}, progress)
+    # Only now, so that a fault in the corpus is reported without the wait.
+    learner.add_dictionaries(dictionary, encoding, progress)
+    about = {"method": "supervised"}
+    return learner.model(settings or Settings(), FINE_SETTINGS, about, progress, jobs)
 
 
 class Learner:
@@ -80,9 +86,20 @@ class Learner:
         )
         return learner
 
-    def add_dictionary(self, entries: Entries) -> None:
-        self.dictionary, self._lemmatiser = build_dictionary(*entries[:3], self.dictionary), None
-        self._sources = [*self._sources, entries.about]
+    def add_dictionaries(
+        self, dictionaries: Dictionaries | None, encoding: str | None = None, progress: bool = False
+    ) -> None:
+        for source in sources_of(dictionaries):
+            with progress_bar("Dictionary", " steps", 2, show=progress) as advance:
+                entries = read_dictionary(source, encoding)
+                advance(1)
+                self.dictionary = build_dictionary(*entries[:3], self.dictionary)
+            if not has_words(self.dictionary.tables):
+                cause = f"it lists no words of at most {LONGEST_WORD} characters"
+                raise InputError(cause, entries.about["source"])
+            self._lemmatiser = None
+            if entries.about not in self._sources:
+                self._sources = [*self._sources, entries.about]
 
     def add(self, batch: Batch, weight: float = 1.0) -> None:
         """Count every layer of a batch, each token as `weight` tokens."""
@@ -100,22 +117,45 @@ class Learner:
         self.boundaries.add(batch.words, bounds, coarsest, batch, weight)
 
     def model(
-        self, settings: Settings, fine: Settings, about: dict[str, Any], progress: bool = False
+        self,
+        settings: Settings,
+        fine: Settings,
+        about: dict[str, Any],
+        progress: bool = False,
+        jobs: int | None = 1,
     ) -> Model:
-        """`settings` are the first stage's, and `fine` the second's."""
-        with progress_bar("Training", " parts", 4, show=progress) as advance:
+        """`settings` are the first stage's, and `fine` the second's.
+
+        No part depends on another, so `jobs` threads can train them side by side.
+        """
+        with progress_bar("Sorting the counts", show=progress):
             first, second = arranged(*self._counted())
             first = first._replace(counts=with_stand_ins(first.counts))
-            dictionary = self.dictionary.tables if self.dictionary else NO_DICTIONARY
-            parts: dict[str, Any] = {FIRST: Stage.of(first.counts, settings, dictionary)}
-            advance(1)
-            if second:
-                parts[SECOND] = Stage.of(second.counts, fine, dictionary)
-            advance(1)
-            if self.lemmas:
-                parts[LEMMAS] = self._lemmatiser or Lemmatiser(self.lemmas.counts(), dictionary)
-            advance(1)
-            parts[TOKENISER] = self.boundaries.tokeniser(first.counts)
+        dictionary = self.dictionary.tables if self.dictionary else NO_DICTIONARY
+
+        def trained(part: str) -> Any:
+            if part == FIRST:
+                return Stage.of(first.counts, settings, dictionary)
+            if part == SECOND:
+                return second and Stage.of(second.counts, fine, dictionary)
+            if part == LEMMAS:
+                if self._lemmatiser or not self.lemmas:
+                    return self._lemmatiser
+                return Lemmatiser(self.lemmas.counts(), dictionary)
+            tokeniser = self.boundaries.tokeniser(first.counts)
+            if progress:  # It is otherwise trained when first needed, with no bar to show that.
+                _ = tokeniser.model
+            return tokeniser
+
+        parts: dict[str, Any] = {}
+        with progress_bar("Training", " parts", len(SLOWEST_FIRST), show=progress) as advance:
+
+            def train_part(part: str) -> None:
+                if result := trained(part):
+                    parts[part] = result
+                advance(1)
+
+            run_in_order(train_part, SLOWEST_FIRST, lambda _: None, jobs)
         added = second.layers[len(first.layers) :] if second else ()
         if self.dictionary:
             parts[DICTIONARY], about = self.dictionary, about | {"dictionaries": self._sources}

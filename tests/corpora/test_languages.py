@@ -4,15 +4,16 @@ import shutil
 import socket
 import subprocess
 import zipfile
+import zlib
 
 import pytest
 
 import tagger
 from tagger import InputError, TaggerError
-from tagger.corpora import languages, places, ud
+from tagger.corpora import dictionaries, languages, places, ud
 from tests.conftest import TAGGER
 
-WOLOF = "UD_Wolof-WTB"
+WOLOF, INDONESIAN = "UD_Wolof-WTB", "UD_Indonesian-GSD"
 README = """Contributors: not these
 === Machine-readable metadata (DO NOT REMOVE!) ===
 License: CC BY-NC 4.0
@@ -36,10 +37,11 @@ def publish(folder, treebank=WOLOF, readme=README, splits=("train-a", "train-b-1
             archive.writestr(f"top/wo_wtb-ud-{split}.conllu", sentences(noun))
 
 
-def place(text):
-    path = places.data_folder() / "ud" / WOLOF / "wo_wtb-ud-train.conllu"
+def place(text, treebank=WOLOF):
+    path = places.data_folder() / "ud" / treebank / "wo_wtb-ud-train.conllu"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
+    return path
 
 
 def knows(word, lang="wo"):
@@ -81,6 +83,43 @@ def test_first_use_fetches_credits_trains_and_keeps(served, caplog, cli):
     assert (knows("Nit"), knows("Fas"), caplog.text) == (True, False, "")
     assert cli("tag", "--lang", "wo", "--text", "Nit dem").split() == ["Nit/NOUN", "dem/VERB"]
     assert tagger.pos_tag(["Nit"], "universal", "wol") == [("Nit", "NOUN")]
+
+
+def test_first_use_credits_the_dictionary_and_tells_how_to_do_without(served, caplog, cli):
+    place(sentences("Kucing"), INDONESIAN)
+    (about,) = tagger.load(lang="id").info()["dictionaries"]
+    assert about["source"].endswith(", id") and "Měchura" in about["credit"]
+    assert "dictionary (id), by Adrien Barbaresi and others; licence: ODbL" in caplog.text
+    cli(*caplog.messages[-1].rpartition(": tagger ")[2].split())
+    assert "dictionaries" not in tagger.load("my.model").info()
+
+
+def test_a_language_is_commercial_only_if_its_dictionary_is(served, monkeypatch, cli):
+    def facts(code):
+        row = next(row for row in tagger.languages() if row["code"] == code)
+        return row["dictionary"], row["commercial"]
+
+    assert [*map(facts, ("en", "wo", "hr", "it"))] == [
+        (None, True),
+        (None, True),
+        ("hbs", True),
+        ("it", False),
+    ]
+    monkeypatch.setitem(dictionaries.MORE_LICENCE, "hbs", "CC BY-NC 4.0")
+    assert facts("hr") == ("hbs", False)
+    table = {line.split()[0]: line.split()[-3:] for line in cli("languages").splitlines()}
+    assert table["Code"] == ["Dictionary", "Commercial", "Here"]
+    assert table["hr"] == ["yes", "no", "no"]
+
+
+def test_a_model_from_before_dictionaries_is_trained_again(served):
+    status = (treebank := place(sentences("Kucing"), INDONESIAN)).stat()
+    stamp = zlib.crc32(repr([(status.st_size, int(status.st_mtime))]).encode())
+    old = places.data_folder() / "models" / f"{INDONESIAN}-{tagger.__version__}-{stamp:08x}.model"
+    old.parent.mkdir()
+    tagger.train(treebank).save(old)
+    assert "dictionaries" in tagger.load(lang="id").info()
+    assert len(kept()) == 1
 
 
 def test_pos_tag_takes_a_multiword_token_whole(served):
