@@ -18,6 +18,7 @@ from scripts.benchmark import (
     correcting,
     english,
     first_run,
+    first_use,
     formats,
     general_hmm,
     headline,
@@ -32,6 +33,7 @@ from scripts.benchmark import (
 
 SECTIONS = {
     "first-run": first_run.run,
+    "first-use": first_use.run,
     "headline": headline.run,
     "speed": speed.run,
     "english": english.run,
