@@ -46,7 +46,7 @@ NO_CASE, MIXED_CASE = 3, 4  # Shapes of a word, beside LOWER_CASE and TITLE_CASE
 LISTED = 3  # In place of a case: the choice is one of the dictionary's lemmas.
 LISTING_FEATURES = 10
 UNLISTED, DIFFERENT, SAME_BUT_CASE, SAME = range(4)  # A lemma, against the dictionary's.
-MARGIN = 3.5  # An ending that scores this far below the best is not worth trying.
+MARGIN, LISTED_MARGIN = 3.5, 2.0  # An ending that scores so far below the best is not tried.
 
 
 class Choices(NamedTuple):
@@ -109,7 +109,14 @@ def list_choices(
         held_out: In training, the word's true replacements and lemma.
     """
     starts, ends = tables.affixes
-    start_count = _fitting(starts, word, False, STARTS_OF_ONE_TEXT, held_out.start, choices.starts)
+    how, listed = 0, 0
+    if has_words(tables.dictionary):
+        how, listed, _ = look_up(tables.dictionary, word, choices.listing)
+        for char in word:  # Its lemma must keep the digits that normalising has changed.
+            listed = 0 if kind_of(char) == DIGIT else listed
+    # A listed word's lemma is nearly always the dictionary's, so fewer others are tried.
+    most_starts, margin = (0, LISTED_MARGIN) if listed else (STARTS_OF_ONE_TEXT, MARGIN)
+    start_count = _fitting(starts, word, False, most_starts, held_out.start, choices.starts)
     end_count = _fitting(ends, word, True, ENDS_OF_ONE_TEXT, held_out.end, choices.ends[:MOST_ENDS])
     choices.endings[0], best, count = SEED, np.float32(-np.inf), 0
     for size in range(len(word)):
@@ -131,7 +138,7 @@ def list_choices(
         best = max(best, choices.end_scores[place])
     shape = _shape(word)
     for place, end in enumerate(choices.ends[:end_count]):
-        if choices.end_scores[place] < best - MARGIN and end != UNCHANGED:
+        if choices.end_scores[place] < best - margin and end != UNCHANGED:
             continue
         for start in choices.starts[:start_count]:
             stem = len(word) - starts.old_lengths[start] - ends.old_lengths[end]
@@ -143,7 +150,9 @@ def list_choices(
                     _describe(tables, weights, word, tag, shape, stem, held_out, count, choices)
                     count += 1
     if has_words(tables.dictionary):
-        count = _consult(tables, weights, word, tag, held_out, end_count, count, choices)
+        count = _consult(
+            tables, weights, word, tag, held_out, how, listed, end_count, count, choices
+        )
     return count
 
 
@@ -154,18 +163,17 @@ def _consult(
     word: Chars,
     tag: Ints,
     held_out: HeldOut,
+    how: int,
+    listed: int,
     end_count: int,
     count: int,
     choices: Choices,
 ) -> int:
     """Add the dictionary's lemmas to the `count` choices, and score how each agrees with it.
 
-    Returns how many choices there then are.
+    `how` and `listed` are as `look_up` gives them. Returns how many choices there then are.
     """
     listing, shape = choices.listing, _shape(word)
-    how, listed, _ = look_up(tables.dictionary, word, listing)
-    for char in word:  # Its lemma must keep the digits that normalising has changed.
-        listed = 0 if kind_of(char) == DIGIT else listed
     # The dictionary's lemmas are scored as if they had one more replacement of the word's end.
     end = choices.ends[end_count] = len(tables.affixes.ends.counts)
     features = choices.end_features[end_count]

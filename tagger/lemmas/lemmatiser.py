@@ -25,7 +25,7 @@ from tagger.model.vocabulary import NO_VOCABULARY, Vocabulary, hash_folded
 from tagger.runtime.arrays import Array, Chars, Float32s, IntMatrix, Ints
 from tagger.runtime.hashing import MISSING, SEED, find, hash_span, mix
 from tagger.runtime.kernels import helper, kernel
-from tagger.text.alphabet import has_foreign_accent
+from tagger.text.alphabet import has_foreign_accent, letter_of
 from tagger.text.characters import DIGIT, LETTER, NUL, kind_of
 from tagger.text.normalising import APOSTROPHES, standard_characters
 from tagger.text.strings import split_terminated
@@ -218,7 +218,9 @@ def _edit_of(
     entry = entry_for(room.cache, mix(key, tag[DETAILS]))
     if entry["key"] != FREE_SLOT:
         return int(entry["value"])
-    seen, has_letters = _find_seen(tables, word, tag), word_type["kinds"] & LETTER
+    # Unicode's mathematical letters count as symbols until they are decomposed.
+    kinds = word_type["kinds"] | kind_of(letter_of(vocabulary.alphabet, form[0], 0))
+    seen, has_letters = _find_seen(tables, word, tag), kinds & LETTER
     if seen == MISSING and has_letters and _may_be_respelt(vocabulary, form, key):
         spellings = room.spellings
         for row in list_spellings(vocabulary, tables.dictionary, form, spellings):

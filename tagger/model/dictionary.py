@@ -29,7 +29,7 @@ from tagger.text.automaton import (
     Matches,
     find_words,
     new_matches,
-    numbers_at,
+    numbers_after,
 )
 from tagger.text.strings import Strings
 
@@ -123,8 +123,8 @@ def look_up(dictionary: Dictionary, word: Chars, out: Listing) -> tuple[int, int
     if best_rank < 0:
         return 0, 0, 0
     lemmas, labels, form = 0, 0, matches.words[best, : matches.lengths[best]]
-    for arc in numbers_at(dictionary.forms, matches.states[best]):
-        analysis = dictionary.analyses[dictionary.forms.symbols[arc] - FIRST_NUMBER]
+    for arc in numbers_after(dictionary.forms, matches.ends[best]):
+        analysis = dictionary.analyses[dictionary.forms[arc]["symbol"] - FIRST_NUMBER]
         if analysis["label"] != NO_LABEL and labels < MOST_ANALYSES:
             out.labels[labels], labels = analysis["label"], labels + 1
         edit = signed(analysis["edit"])

@@ -33,16 +33,16 @@ LONGEST_ENDING = 3  # So many letters are removed to find a stem.
 SHORTEST_STEM = 3
 LONGEST_WORD = 40  # Related words are not sought for longer ones.
 MOST_RELATED = 32  # Words whose tags make one feature. The commonest come first.
+MOST_FORMS = 3  # The same, for the other forms of a lemma.
 LEAST_VALUE = 0.04  # A related word's rarer tags are not worth their time.
 LONGEST_HEAD, SHORTEST_HEAD = 12, 4  # Of the last part of a compound with no hyphen.
-HEAD_WEIGHT = 0.7  # For what a dictionary says of that part, against what it says of a word.
 
 (
     BIAS, SUFFIX, CASED_SUFFIX, PREFIX, SHAPE, LENGTH, HAS,
     ITSELF, CASES, STEM, FAR_STEM, LONGER, LAST_PART, FIRST_PART, HEAD,
-    LISTED, LISTED_HEAD, EDIT, LEMMA_CASE, LEMMA_ENDING, PARADIGM_SIZE, PARADIGM_EDIT,
+    LISTED, EDIT, LEMMA_CASE, LEMMA_ENDING, PARADIGM_SIZE, PARADIGM_EDIT,
     SAME_LEMMA, LABEL,
-) = range(1, 25)  # fmt: skip
+) = range(1, 24)  # fmt: skip
 HYPHEN = ord("-")
 # [ending, letter] The language's commonest endings, padded with zeros.
 Endings = Annotated[Array, np.uint32, 2]
@@ -85,15 +85,15 @@ def describe(
     features.size[0] = 0
     last_break, first_break = _describe_spelling(features, chars)
     _describe_letters(features, vocabulary.alphabet, chars[-LONGEST_WORD:])
-    lemmas = _describe_listing(features, dictionary, chars) if has_words(dictionary) else 0
     if len(tags.coarse_bounds) > 2:  # An ending may mean one thing in nouns, another in verbs.
-        for place, key in enumerate(features.keys[: features.size[0]]):
-            _add(features, mix(key, NO_CHARACTER | coarse_tag), features.values[place])
+        for key in features.keys[: features.size[0]]:
+            _add(features, mix(key, NO_CHARACTER | coarse_tag), 1.0)
     if word != MISSING:
         features.related[0] = word
         _add_tag_counts(features, vocabulary, tags, mix(SEED, ITSELF), 1, held_out)
-    for lemma in range(lemmas):
-        _add_same_lemma(features, vocabulary, tags, lemma, word)
+    if has_words(dictionary):
+        for lemma in range(_describe_listing(features, dictionary, chars)):
+            _add_same_lemma(features, vocabulary, tags, lemma, word)
     if len(chars) <= LONGEST_WORD:
         _describe_related(features, vocabulary, tags, endings, chars, word)
         _describe_compound(features, vocabulary, tags, chars, first_break, last_break)
@@ -149,23 +149,17 @@ def _describe_listing(features: Features, dictionary: Dictionary, chars: Chars) 
     """Add what the dictionary says of the word, and return how many lemmas it gives."""
     listing, key, capitalised = features.listing, hash_folded(SEED, chars), is_capitalised(chars)
     how, lemmas, labels = look_up(dictionary, chars, listing)
-    is_lemma = paradigm_of(dictionary, key) != MISSING
+    is_lemma = (lemmas > 0 and listing.keys[0] == key) or paradigm_of(dictionary, key) != MISSING
     _add(features, mix(mix(SEED, LISTED), how << 2 | is_lemma << 1 | capitalised), 1.0)
     for lemma in range(lemmas):
         cases = is_capitalised(listing.lemmas[lemma]) << 2 | capitalised << 1
         _add(features, mix(mix(SEED, LEMMA_CASE), cases | (listing.keys[lemma] == key)), 1 / lemmas)
-    weight, start = 1.0, max(1, len(chars) - LONGEST_HEAD)
-    while not how and start <= len(chars) - SHORTEST_HEAD:  # A compound inflects as its head does.
-        how, lemmas, labels = look_up(dictionary, chars[start:], listing)
-        if how:
-            _add(features, mix(mix(SEED, LISTED_HEAD), min(start, len(chars) - start, 5)), 1.0)
-        weight, start = HEAD_WEIGHT, start + 1
     for lemma in range(lemmas):
-        _describe_lemma(features, dictionary, lemma, weight / lemmas)
+        _describe_lemma(features, dictionary, lemma, 1 / lemmas)
     for label in listing.labels[:labels]:
         first, last = dictionary.label_bounds[label], dictionary.label_bounds[label + 1]
         for feature in dictionary.label_features[first:last]:
-            _add(features, mix(mix(SEED, LABEL), feature), weight / np.sqrt(labels))
+            _add(features, mix(mix(SEED, LABEL), feature), 1 / np.sqrt(labels))
     return lemmas
 
 
@@ -195,7 +189,7 @@ def _add_same_lemma(
     if lemma != MISSING:
         first, last = vocabulary.lemma_bounds[lemma], vocabulary.lemma_bounds[lemma + 1]
         count = 0
-        for other in vocabulary.lemma_words[first:last][:MOST_RELATED]:
+        for other in vocabulary.lemma_words[first:last][:MOST_FORMS]:
             features.related[count] = other
             count += other != word
         _add_tag_counts(features, vocabulary, tags, mix(SEED, SAME_LEMMA), count, MISSING)

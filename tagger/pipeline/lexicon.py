@@ -122,7 +122,7 @@ def _match(
     types, ids, bounds = sentences.types, sentences.ids, sentences.bounds
     for number, word_type in enumerate(types):
         typed = sentences.chars[word_type["standard_start"] : word_type["standard_end"]]
-        if as_spelt[number] == MISSING and word_type["kinds"] & LETTER:
+        if as_spelt[number] == MISSING:
             by_type[number] = _other_spelling(words, alphabet, vocabulary, typed, room)
     for sentence in range(len(bounds) - 1):
         first, last, has_begun = bounds[sentence], bounds[sentence + 1], False
@@ -152,6 +152,6 @@ def _other_spelling(
         is_alike = not is_known and likeness_of(alphabet, listed, capitals, room) == ALIKE
         rank = 1 + 2 * is_same + is_capitalised(listed)
         if (is_same or is_alike) and capitals_of(listed) <= capitals and rank > best_rank:
-            last_arc = words.bounds[matches.states[match] + 1] - 1
-            best, best_rank = signed(words.symbols[last_arc]) - FIRST_NUMBER, rank
+            last_arc = signed(words[matches.ends[match]]["last"]) - 1
+            best, best_rank = signed(words[last_arc]["symbol"]) - FIRST_NUMBER, rank
     return best

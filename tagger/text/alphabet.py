@@ -116,6 +116,8 @@ def _alphabet(usual: str, usual_marks: int, stand_ins: tuple[str, ...]) -> Alpha
         if (small in usual and not marks & ~usual_marks) or small in "ßæœ":
             return char
         found = written.get((letters, marks & usual_marks), letters)
+        if found == letters and marks & usual_marks:  # The corpus has its mark, on other letters.
+            return char
         return found.capitalize() if unicodedata.normalize("NFKC", char)[0].isupper() else found
 
     codes = code_points("".join(parts))

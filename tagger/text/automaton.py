@@ -4,14 +4,13 @@ Words that end alike share states, so millions of inflected forms take a few meg
 path ends with one arc for each number that it is listed with.
 """
 
-from itertools import count
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from tagger.runtime.arrays import Array, Chars, Indices, IntMatrix, Ints, frozen, offsets, ranges
+from tagger.runtime.arrays import Array, Chars, IntMatrix, Ints, frozen, offsets, ranges
 from tagger.runtime.hashing import SEED, distinct, mixed
-from tagger.runtime.kernels import helper, signed
+from tagger.runtime.kernels import helper, select, signed
 from tagger.text.alphabet import MOST_LETTERS, Alphabet, CharMatrix, any_alphabet, letter_of
 from tagger.text.characters import CASED_END, TO_LOWER
 from tagger.text.strings import Strings
@@ -21,12 +20,11 @@ FIRST_NUMBER = 0x110000  # Symbols from here on are numbers, and not characters.
 MOST_MATCHES, MOST_STEPS = 12, 1_000  # These bound a search.
 
 
-class Automaton(NamedTuple):
-    """An arc leads to an earlier state, and the last state is the start."""
-
-    bounds: Indices  # [state + 1], into the arcs
-    symbols: Indices  # [arc] A state's are in order of their first letters, with numbers last.
-    targets: Indices  # [arc]
+# An arc leads to the state whose arcs are `first:last`. Those are in order of `letter`, which is
+# the first of their symbol's letters; so separate marks come first, and numbers last.
+ARC = np.dtype([(name, "<u4") for name in ("letter", "symbol", "first", "last")])
+type Automaton = Annotated[Array, ARC]  # Its last arc leads to the start.
+WIDEST_SCAN = 16  # Among more arcs, a search is binary.
 
 
 class Matches(NamedTuple):
@@ -34,17 +32,17 @@ class Matches(NamedTuple):
 
     words: CharMatrix  # [match, character] One more row holds the path so far.
     lengths: Ints  # [match]
-    states: Ints  # [match] Where it ends.
+    ends: Ints  # [match] Its last arc.
     pending: IntMatrix  # [item] An arc to follow, the letters that it uses up, and its depth.
 
 
-NO_WORDS = Automaton(*(frozen(values, np.uint32) for values in ([0, 0], [], [])))
+NO_WORDS = frozen(np.zeros(1, ARC))
 
 
 def new_matches() -> Matches:
     words = np.empty((MOST_MATCHES + 1, LONGEST_WORD), np.uint32)
-    lengths, states = np.empty((2, MOST_MATCHES), np.int64)
-    return Matches(words, lengths, states, np.empty((4 * LONGEST_WORD, 3), np.int64))
+    lengths, ends = np.empty((2, MOST_MATCHES), np.int64)
+    return Matches(words, lengths, ends, np.empty((4 * LONGEST_WORD, 3), np.int64))
 
 
 def build_automaton(words: Strings, numbers: Ints) -> Automaton:
@@ -54,41 +52,40 @@ def build_automaton(words: Strings, numbers: Ints) -> Automaton:
     """
     if not len(words):
         return NO_WORDS
-    states, arcs = [np.zeros(1, np.int64)], []
+    levels, places, arcs = _trie(words, numbers), [], []
     following = np.zeros(0, np.int64)  # [arc of the level above] The hash of its target.
-    for parents, symbols in reversed(_trie(words, numbers)):
+    for depth, (parents, symbols, first_words) in reversed([*enumerate(levels)]):
         targets = np.pad(following, (0, len(symbols) - len(following)))
         following = np.zeros(parents.max() + 1, np.int64)
         np.add.at(following, parents, _scrambled(_scrambled(mixed(targets, symbols))))
         firsts, _ = distinct(following)
         kept = np.isin(parents, firsts, kind="table")
         arcs.append(np.stack([following[parents[kept]], symbols[kept], targets[kept]]))
-        states.append(following[firsts])
-    sources, symbols, targets = np.concatenate(arcs, axis=1)
-    firsts, numbered = distinct(np.concatenate([*states, sources, targets]))
-    sources, targets = numbered[-2 * len(symbols) :].reshape(2, -1)
+        places.append(first_words[kept] * len(levels) + depth)
+    # The states that a word adds lie side by side, so that a search seldom waits for memory.
+    sources, symbols, targets = np.concatenate(arcs, axis=1)[:, np.argsort(np.concatenate(places))]
+    firsts, numbered = distinct(np.concatenate([sources, targets]))
+    sources, targets = numbered.reshape(2, -1)
     order, _ = distinct(sources << 32 | symbols)
     order = order[np.lexsort((symbols[order], _initials(symbols[order]), sources[order]))]
-    columns = (
-        offsets(np.bincount(sources[order], None, len(firsts))),
-        symbols[order],
-        targets[order],
-    )
-    return Automaton(*(frozen(column, np.uint32) for column in columns))
+    bounds = offsets(np.bincount(sources[order], None, len(firsts)))
+    targets, automaton = np.append(targets[order], 0), np.zeros(len(order) + 1, ARC)
+    automaton["symbol"][:-1], automaton["letter"][:-1] = symbols[order], _initials(symbols[order])
+    automaton["first"], automaton["last"] = bounds[targets], bounds[targets + 1]
+    return frozen(automaton)
 
 
-def _trie(words: Strings, numbers: Ints) -> list[tuple[Ints, Ints]]:
-    """[depth] The arcs, each with its symbol and the place of the arc before it."""
-    levels, places, ends = [], words.starts, words.ends
-    parents = np.zeros(len(words), np.int64)
-    while len(places):
-        goes_on = places < ends
-        symbols = np.where(goes_on, words.chars.take(places, mode="clip"), FIRST_NUMBER + numbers)
+def _trie(words: Strings, numbers: Ints) -> list[tuple[Ints, Ints, Ints]]:
+    """[depth] Its arcs: the place of the arc before each, its symbol, and its first word."""
+    levels, rows, parents = [], np.arange(len(words)), np.zeros(len(words), np.int64)
+    while len(rows):
+        places = words.starts[rows] + len(levels)
+        goes_on = places < words.ends[rows]
+        symbols = words.chars.take(places, mode="clip").astype(np.int64)
+        symbols[~goes_on] = FIRST_NUMBER + numbers[rows[~goes_on]]
         firsts, arcs = distinct(parents << 32 | symbols)
-        levels.append((parents[firsts], symbols[firsts]))
-        parents, places, ends, numbers = (
-            column[goes_on] for column in (arcs, places + 1, ends, numbers)
-        )
+        levels.append((parents[firsts], symbols[firsts], rows[firsts]))
+        rows, parents = rows[goes_on], arcs[goes_on]
     return levels
 
 
@@ -107,23 +104,20 @@ def _initials(symbols: Ints) -> Ints:
 
 def listed_words(automaton: Automaton, most: int) -> tuple[Strings, Ints]:
     """Each word with each of its numbers. Raises ValueError if there are more than `most`."""
-    bounds = automaton.bounds.astype(np.int64)
-    states, paths = np.array([len(bounds) - 2]), np.zeros((1, 0), np.uint32)
+    arcs, paths = automaton[-1:], np.zeros((1, 0), np.uint32)
     chars, lengths, numbers = list[Array](), list[Array](), list[Array]()
-    for depth in count():
-        widths = bounds[states + 1] - bounds[states]
-        if widths.sum() + sum(map(len, numbers)) > most or (depth > LONGEST_WORD and len(states)):
+    while len(arcs):
+        firsts, depth = arcs["first"].astype(np.int64), paths.shape[1]
+        widths = arcs["last"] - firsts
+        if widths.sum() + sum(map(len, numbers)) > most or depth > LONGEST_WORD:
             raise ValueError("its dictionary is too large")
-        arcs, before = ranges(bounds[states], widths), np.repeat(np.arange(len(states)), widths)
-        symbols = automaton.symbols[arcs]
-        ends = symbols >= FIRST_NUMBER
+        arcs, before = automaton[ranges(firsts, widths)], np.repeat(np.arange(len(arcs)), widths)
+        ends = arcs["symbol"] >= FIRST_NUMBER
         chars.append(paths[before[ends]].ravel())
         lengths.append(np.full(ends.sum(), depth))
-        numbers.append(symbols[ends] - FIRST_NUMBER)
-        if ends.all():
-            break
-        paths = np.column_stack([paths[before[~ends]], symbols[~ends]])
-        states = automaton.targets[arcs[~ends]].astype(np.int64)
+        numbers.append(arcs["symbol"][ends] - FIRST_NUMBER)
+        arcs = arcs[~ends]
+        paths = np.column_stack([paths[before[~ends]], arcs["symbol"]])
     edges = offsets(np.concatenate(lengths))
     words = Strings(np.concatenate(chars), edges[:-1], edges[1:])
     return words, np.concatenate(numbers).astype(np.int64)
@@ -132,41 +126,44 @@ def listed_words(automaton: Automaton, most: int) -> tuple[Strings, Ints]:
 @helper
 def find_words(automaton: Automaton, alphabet: Alphabet, letters: Chars, out: Matches) -> int:
     """Fill in the words that have these letters, depth first, and return how many there are."""
-    (bounds, symbols, targets), pending, path = automaton, out.pending, out.words[MOST_MATCHES]
-    state, used, depth, waiting, found = len(bounds) - 2, 0, 0, 0, 0
+    pending, path = out.pending, out.words[MOST_MATCHES]
+    followed, used, depth, waiting, found = len(automaton) - 1, 0, 0, 0, 0
     for _ in range(MOST_STEPS):
-        first, last = signed(bounds[state]), signed(bounds[state + 1])
-        is_done = used == len(letters)
-        if is_done and first < last and symbols[last - 1] >= FIRST_NUMBER and found < MOST_MATCHES:
+        state = automaton[np.uint64(followed)]
+        arc, last, wanted = signed(state["first"]), signed(state["last"]), 0
+        if used < len(letters):
+            wanted = signed(letters[np.uint64(used)])
+        elif arc < last and automaton[last - 1]["symbol"] >= FIRST_NUMBER and found < MOST_MATCHES:
             for place in range(depth):
                 out.words[found, place] = path[place]
-            out.lengths[found], out.states[found], found = depth, state, found + 1
-        arc, wanted = first, signed(letters[used]) if used < len(letters) else 0
+            out.lengths[found], out.ends[found], found = depth, followed, found + 1
         while arc < last and depth < LONGEST_WORD and waiting < len(pending):
-            initial = letter_of(alphabet, symbols[arc], 0)
-            if initial > wanted:
-                break
-            if 0 < initial < wanted:  # The separate marks, which fit anywhere, have been passed.
-                arc = _first_with(alphabet, symbols, arc + 1, last, wanted)
-                continue
-            end = _after(alphabet, symbols[arc], letters, used)
-            pending[waiting, 0], pending[waiting, 1], pending[waiting, 2] = arc, end, depth
+            if automaton[np.uint64(arc)]["letter"]:  # A separate mark fits anywhere.
+                arc = _first_with(automaton, arc, last, wanted)
+                if arc == last or automaton[np.uint64(arc)]["letter"] != wanted:
+                    break
+            symbol, item = automaton[np.uint64(arc)]["symbol"], pending[np.uint64(waiting)]
+            end = used + 1 if symbol == wanted else _after(alphabet, symbol, letters, used)
+            item[0], item[1], item[2] = arc, end, depth
             waiting, arc = waiting + (end >= 0), arc + 1
         if not waiting:
             break
         waiting -= 1
-        arc, used, depth = pending[waiting, 0], pending[waiting, 1], pending[waiting, 2] + 1
-        state, path[depth - 1] = signed(targets[arc]), symbols[arc]
+        item = pending[np.uint64(waiting)]
+        followed, used, depth = item[0], item[1], item[2] + 1
+        path[np.uint64(depth - 1)] = automaton[np.uint64(followed)]["symbol"]
     return found
 
 
 @helper
-def _first_with(alphabet: Alphabet, symbols: Indices, low: int, high: int, letter: int) -> int:
-    """By binary search, the first arc whose letter does not come before this one."""
-    while low < high:
+def _first_with(automaton: Automaton, low: int, high: int, letter: int) -> int:
+    """The first of the arcs `low:high` whose letter does not come before this one, or `high`."""
+    while high - low > WIDEST_SCAN:
         middle = (low + high) >> 1
-        is_before = letter_of(alphabet, symbols[np.uint64(middle)], 0) < letter
-        low, high = (middle + 1, high) if is_before else (low, middle)
+        is_before = automaton[np.uint64(middle)]["letter"] < letter
+        low, high = select(is_before, middle + 1, low), select(is_before, high, middle)
+    while low < high and automaton[np.uint64(low)]["letter"] < letter:
+        low += 1
     return low
 
 
@@ -184,21 +181,18 @@ def _after(alphabet: Alphabet, char: int, letters: Chars, used: int) -> int:
 
 
 @helper
-def numbers_at(automaton: Automaton, state: int) -> range:
-    """The arcs that hold the numbers of the word that ends there."""
-    last = first = signed(automaton.bounds[state + 1])
-    while first > automaton.bounds[state] and automaton.symbols[first - 1] >= FIRST_NUMBER:
+def numbers_after(automaton: Automaton, end: int) -> range:
+    """The arcs that hold the numbers of the word whose last arc is `end`."""
+    last = first = signed(automaton[end]["last"])
+    while first > automaton[end]["first"] and automaton[first - 1]["symbol"] >= FIRST_NUMBER:
         first -= 1
     return range(first, last)
 
 
 def is_sound(automaton: Automaton, numbers: int) -> bool:
-    bounds, symbols, targets = automaton
     return bool(
-        len(bounds) > 1
-        and (bounds[0], bounds[-1]) == (0, len(symbols))
-        and (bounds[1:] >= bounds[:-1]).all()
-        and len(targets) == len(symbols)
-        and targets.max(initial=0) < len(bounds) - 1
-        and symbols.max(initial=0) < FIRST_NUMBER + numbers
+        (automaton["first"] <= automaton["last"]).all()
+        and automaton["last"].max() < len(automaton)
+        and automaton["symbol"].max() < FIRST_NUMBER + numbers
+        and (automaton["letter"] >= FIRST_NUMBER)[automaton["symbol"] >= FIRST_NUMBER].all()
     )

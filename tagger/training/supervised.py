@@ -157,9 +157,9 @@ class Learner:
 
             run_in_order(train_part, SLOWEST_FIRST, lambda _: None, jobs)
         added = second.layers[len(first.layers) :] if second else ()
-        if self.dictionary:
-            parts[DICTIONARY], about = self.dictionary, about | {"dictionaries": self._sources}
         about = described(first.counts, about)
+        if self.dictionary:
+            parts[DICTIONARY], about["dictionaries"] = self.dictionary, self._sources
         return Model(
             Header(first.layers, added, LEMMAS in parts, about, DICTIONARY in parts), parts
         )
