@@ -127,7 +127,7 @@ class Model:
     def _part(self, part: str) -> Any:
         if part not in self._parts:
             shared = []
-            if part in (FIRST, SECOND, LEMMAS):
+            if part != DICTIONARY:
                 shared = [self.dictionary.tables if self.dictionary else NO_DICTIONARY]
             with reading(self.name):
                 unpacked = _codec(part).unpack(self._members_of(part), *shared)

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from tagger.model.counts import Counts
+from tagger.model.dictionary import NO_DICTIONARY, Dictionary
 from tagger.model.stage import Stage
 from tagger.runtime.arrays import Array
 from tagger.storage import stages
@@ -20,12 +21,13 @@ from tagger.tokenise import kinds
 from tagger.tokenise.boundary_classifier import CASES, BoundaryClassifier, Thresholds, classifier_of
 from tagger.tokenise.kinds import are_pretoken_tags
 from tagger.tokenise.model import TABLES_VERSION, TokeniserModel, model_of
-from tagger.tokenise.multiword import Expander, Expansion
+from tagger.tokenise.multiword import Expansion
 from tagger.tokenise.tokeniser import Tokeniser
 from tagger.tokenise.word_lists import WordLists, english_lists
 from tagger.tokenise.word_statistics import WordStatistics
 lazy from tagger.tokenise.training import BoundaryCounter
 
+LEANINGS = 3  # So many of the thresholds are stored as one list.
 LARGEST_FACTOR = 1e8  # A few of them are multiplied, in 32 bits.
 _ENTRY = re.compile(r"[\w'‘-]+(?: [\w']+)*(?:\|\w+)?")
 
@@ -44,8 +46,10 @@ def pack(tokeniser: Tokeniser, level: int) -> Members:
     expansions = json.dumps([[count, *words] for words, count in model.expander.counts.items()])
     header = {
         "is_learnt": True,
-        "leanings": classifier.thresholds[:-1],
+        "leanings": classifier.thresholds[:LEANINGS],
         "fewest_stops": classifier.thresholds.fewest_stops,
+        "uses_vocabulary": classifier.thresholds.uses_vocabulary,
+        "uses_dictionary": len(stage.tables.words.dictionary.analyses) > 0,
         "tables_version": TABLES_VERSION,
         "word_lists": model.lists.entries,
     }
@@ -60,18 +64,20 @@ def pack(tokeniser: Tokeniser, level: int) -> Members:
     }
 
 
-def unpack(members: Members) -> Tokeniser:
-    """Raises one of DAMAGE unless it is sound."""
+def unpack(members: Members, dictionary: Dictionary = NO_DICTIONARY) -> Tokeniser:
+    """Raises one of DAMAGE unless it is sound. `dictionary` is the model's."""
     header = json.loads(members["cutting.json"])
     if not header["is_learnt"]:
         return Tokeniser()
-    stage = stages.unpack(members)
+    stage = stages.unpack(members, dictionary if header.get("uses_dictionary") else NO_DICTIONARY)
     if not are_pretoken_tags(stage.tags, stage.given):
         raise ValueError("its tokeniser's tags are wrong")
-    thresholds = Thresholds(*map(float, [*header["leanings"], header.get("fewest_stops", 0)]))
+    sure_share, stopless, fused = map(float, header["leanings"])
+    later = float(header.get("fewest_stops", 0)), bool(header.get("uses_vocabulary"))
+    thresholds = Thresholds(sure_share, stopless, fused, *later)
     if not (
         0.5 < thresholds.sure_share < 1
-        and all(1 / LARGEST_FACTOR < value <= 1 for value in thresholds[:-1])
+        and all(1 / LARGEST_FACTOR < value <= 1 for value in thresholds[:LEANINGS])
         and 0 <= thresholds.fewest_stops < 1
     ):
         raise ValueError("its tokeniser's thresholds are wrong")
@@ -79,7 +85,7 @@ def unpack(members: Members) -> Tokeniser:
     lists = _checked_lists(header)
     if header["tables_version"] == TABLES_VERSION:
         tables = _cached_tables(members, stage, thresholds)
-        model = TokeniserModel(stage, *tables, Expander(expansions, lists), lists)
+        model = TokeniserModel(stage, *tables, expansions, lists)
     else:
         model = model_of(stage, expansions, lists, thresholds)
     return Tokeniser(lambda: model)
@@ -87,7 +93,7 @@ def unpack(members: Members) -> Tokeniser:
 
 def from_format_1(counts: Counts) -> Tokeniser:
     """Its tokeniser followed conventions that were read off these counts."""
-    return BoundaryCounter(lists=english_lists()).tokeniser(counts)
+    return BoundaryCounter(thresholds=Thresholds(), lists=english_lists()).tokeniser(counts)
 
 
 def _cached_tables(

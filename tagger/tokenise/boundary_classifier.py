@@ -65,9 +65,11 @@ class Thresholds(NamedTuple):
     # This is set for an unpunctuated corpus. A note is then any paragraph with fewer full stops
     # than this for each pre-token.
     fewest_stops: float = 0.0
+    # Whether it reads a text in the corpus's spelling, and splits tokens into words that it knows.
+    uses_vocabulary: bool = False
 
 
-THRESHOLDS = Thresholds()
+THRESHOLDS = Thresholds(uses_vocabulary=True)
 
 
 class BoundaryClassifier(NamedTuple):
@@ -168,7 +170,7 @@ def default_classifier() -> BoundaryClassifier:
     """That of the default rules alone. Every case is sure."""
     cases = np.zeros((CASES, kinds.LABELS), np.float32)
     _fill_defaults(cases)
-    return classifier_of(cases, np.zeros(0, np.int64), cases[:0], THRESHOLDS)
+    return classifier_of(cases, np.zeros(0, np.int64), cases[:0], Thresholds())
 
 
 @kernel
@@ -209,7 +211,9 @@ def classify(
             while pretokens.gaps[np.uint64(last)] != kinds.PARAGRAPH:
                 last += 1
             is_note = _is_note(pretokens, left, last, classifier.thresholds.fewest_stops)
-            thresholds = Thresholds(sure, 1.0, 1.0, 0.0) if is_note else classifier.thresholds
+            thresholds = (
+                Thresholds(sure, 1.0, 1.0, 0.0, False) if is_note else classifier.thresholds
+            )
             are_plain = classifier.are_plain[int(is_note)]
         place = np.uint64(left)
         spaced, choices = pretokens.gaps[place] != kinds.NO_GAP, allowed[place]

@@ -4,10 +4,14 @@ A set of labels is a byte, with a bit for each.
 """
 
 from collections.abc import Iterable
+from itertools import compress
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
+from tagger.model.spellings import new_spellings
+from tagger.model.vocabulary import Vocabulary, word_keys
 from tagger.runtime.arrays import Bytes, Flags, Ints, frozen
 from tagger.runtime.hashing import (
     MISSING,
@@ -48,7 +52,16 @@ from tagger.tokenise.pretokens import (
     length_of,
     letter_before,
 )
-from tagger.tokenise.word_lists import AFTER_D, BEFORE_D, BEFORE_M, CLITIC, ListedWords, is_listed
+from tagger.tokenise.respelling import with_letter_keys
+from tagger.tokenise.word_lists import (
+    AFTER_D,
+    BEFORE_D,
+    BEFORE_M,
+    CLITIC,
+    ListedWords,
+    in_each_case,
+    is_listed,
+)
 from tagger.tokenise.word_statistics import LEADS_ON, NAME, WordStatistics, usage_of
 
 ANY_LABEL = (1 << LABELS) - 1
@@ -92,7 +105,6 @@ def constrain(
     listed: ListedWords,
     splits_clitics: bool,
     contractions: WholeWords,
-    whole_words: WholeWords,
     allowed: Bytes,
 ) -> None:
     """Fill in `allowed` [pre-token], the set of labels of the boundary after each."""
@@ -104,8 +116,6 @@ def constrain(
             _keep_in_sentence(pretokens, place, allowed)
         if pretokens.kinds[place] in (kinds.SYMBOL, kinds.COLON, kinds.INNER_MARK):
             _keep_gender_ending(pretokens, statistics, place, allowed)
-    if len(whole_words.are_words):
-        _keep_whole(pretokens, whole_words, allowed)
 
 
 @helper
@@ -227,7 +237,7 @@ def _join_words(pretokens: Pretokens, first: int, last: int, allowed: Bytes) -> 
 
 
 @helper
-def _keep_whole(pretokens: Pretokens, words: WholeWords, allowed: Bytes) -> None:
+def keep_whole(pretokens: Pretokens, words: WholeWords, allowed: Bytes) -> None:
     """None of the words is split. Of two that overlap, the first wins."""
     first = 0
     while first < len(allowed):
@@ -259,10 +269,33 @@ NO_WORDS = WholeWords(
 
 
 def whole_words(words: Iterable[str]) -> WholeWords:
+    """They are matched exactly."""
+    return _indexed(_pretokens_of(words))
+
+
+def lexicon_words(words: Iterable[str], vocabulary: Vocabulary) -> WholeWords:
+    """They are matched `with_letter_keys`, and may have more capitals than they are listed with."""
     listed = {" ".join(word.split()) for word in words}
     # With both "no" and "no." listed, the stop is left to the model.
-    kept = sorted(word for word in listed if not (word[-1:] == "." and word[:-1] in listed))
-    pretokens = find_pretokens(code_points("\n\n".join(kept)))
+    kept = {word for word in listed if not (word[-1:] == "." and word[:-1] in listed)}
+    cased = {form for word in kept for form in (*in_each_case(word), word.title())}
+    # Capitals often go without their accents, but DU is the corpus's "du", and not "dû".
+    bare = [*{_without_accents_on_capitals(form) for form in cased if not form.isascii()}]
+    are_new = np.isin(word_keys(bare).folded, vocabulary.variant_sets.keys, invert=True)
+    pretokens = _pretokens_of(cased.union(compress(bare, are_new)))
+    size = len(pretokens.keys)
+    return _indexed(with_letter_keys(pretokens, size, vocabulary.alphabet, new_spellings()))
+
+
+def _without_accents_on_capitals(word: str) -> str:
+    return "".join(normalize("NFD", char)[0] if char.isupper() else char for char in word)
+
+
+def _pretokens_of(words: Iterable[str]) -> Pretokens:
+    return find_pretokens(code_points("\n\n".join(sorted(words))))
+
+
+def _indexed(pretokens: Pretokens) -> WholeWords:
     keys = np.empty(len(pretokens.keys), np.int64)
     openings = np.zeros(OPENING_MASK + 1, bool)
     _hash_beginnings(pretokens, keys, openings)

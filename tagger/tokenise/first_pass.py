@@ -1,20 +1,24 @@
-"""The first pass over a text: pre-tokens, rules and the boundary classifier, in one kernel."""
+"""The first pass over a text: pre-tokens, rules and the boundary classifier."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from tagger.model.spellings import Spellings, new_spellings
 from tagger.runtime.arrays import Bytes, Chars, Ints
 from tagger.runtime.kernels import helper, kernel
 from tagger.text.characters import INVISIBLE_RANGES
 from tagger.tokenise import kinds
 from tagger.tokenise.boundary_classifier import Predictions, classify, splits_clitics
-from tagger.tokenise.constraints import WholeWords, constrain
+from tagger.tokenise.constraints import NO_WORDS, WholeWords, constrain, keep_whole
 from tagger.tokenise.kinds import is_alphanumeric, kind_at
 from tagger.tokenise.lines import drop_breaks, mark_dropped, mark_layout
-from tagger.tokenise.model import Tables
+from tagger.tokenise.model import Tables, TokeniserModel
 from tagger.tokenise.pretokens import Pretokens, char_at, scan
 from tagger.tokenise.punctuation import assign_roles
+from tagger.tokenise.respelling import respelt, with_letter_keys
+from tagger.tokenise.word_statistics import WordStatistics
 
 # What is dropped from a text, in this order.
 _ESCAPES, _FORMATS, _BREAKS = 1, 2, 3
@@ -46,11 +50,13 @@ class Workspace(NamedTuple):
     allowed: Bytes  # [pre-token] A bit for each label that the rules allow.
     dropped: Bytes  # [character]
     predictions: Predictions
+    spellings: Spellings
     tokens: Rows  # These two are for `assemble`.
     pending: Ints
 
 
-class FirstPass(NamedTuple):
+@dataclass(slots=True)  # It is quicker to make than a named tuple.
+class FirstPass:
     """Its arrays are the workspace's, and so run on past what is counted here."""
 
     pretokens: Pretokens
@@ -59,6 +65,7 @@ class FirstPass(NamedTuple):
     # If colour codes, format characters or the breaks in words were dropped, `pretokens.chars` is
     # what is left, and this is where each of those characters was.
     places: Ints | None
+    spelt: Pretokens  # The same pre-tokens, as the models read them.
 
 
 def new_workspace(characters: int) -> Workspace:
@@ -68,61 +75,86 @@ def new_workspace(characters: int) -> Workspace:
     predictions = Predictions(labels, ambiguous, np.empty((size, kinds.LABELS), np.float32))
     for_assembling = Rows(token_starts, token_ends, flags, bounds), np.empty(3 * size, np.int64)
     return Workspace(
-        starts, ends, keys, pretoken_kinds, gaps, allowed, dropped, predictions, *for_assembling
+        *(starts, ends, keys, pretoken_kinds, gaps, allowed, dropped),
+        *(predictions, new_spellings(), *for_assembling),
     )
 
 
 def first_pass(
-    chars: Chars, tables: Tables, by_line: bool, whole_words: WholeWords, room: Workspace
+    chars: Chars, model: TokeniserModel, by_line: bool, whole_words: WholeWords, room: Workspace
 ) -> FirstPass:
     """Find the pre-tokens of a text, and leave the classifier's predictions in `room`.
 
     With `by_line`, each line is a paragraph. None of `whole_words` is split.
     """
     places, dropped = None, 0
-    while (result := _first_pass(chars, tables, whole_words, by_line, dropped, room)) < 0:
-        kept, dropped = np.flatnonzero(room.dropped[: len(chars)] == 0), -result
-        chars, places = chars[kept], kept if places is None else places[kept]
-    pretokens = Pretokens(chars, room.starts, room.ends, room.keys, room.kinds, room.gaps)
-    return FirstPass(pretokens, result % len(room.keys), result // len(room.keys), places)
+    typed = Pretokens(chars, room.starts, room.ends, room.keys, room.kinds, room.gaps)
+    while (size := _find(typed, model.statistics, by_line, dropped, room.dropped)) < 0:
+        kept, dropped = np.flatnonzero(room.dropped[: len(typed.chars)] == 0), -size
+        typed = typed._replace(chars=typed.chars[kept])
+        places = kept if places is None else places[kept]
+    spelt = by_letters = typed
+    if whole_words is not NO_WORDS:
+        by_letters = with_letter_keys(typed, size, model.vocabulary.alphabet, room.spellings)
+    if model.classifier.thresholds.uses_vocabulary:
+        spelt = respelt(typed, size, model.vocabulary, model.statistics, room.spellings)
+    ambiguous = _predict(
+        spelt, size, model.tables, whole_words, by_letters, room.allowed, room.predictions
+    )
+    return FirstPass(typed, size, ambiguous, places, spelt)
 
 
 @kernel
-def _first_pass(
-    chars: Chars,
-    tables: Tables,
-    whole_words: WholeWords,
-    by_line: bool,
-    dropped: int,
-    room: Workspace,
+def _find(
+    room: Pretokens, statistics: WordStatistics, by_line: bool, dropped: int, marks: Bytes
 ) -> int:
-    """Returns the count of ambiguous boundaries times the room's size, plus that of pre-tokens.
+    """Fill in the pre-tokens of `room.chars` and their layout, and return how many there are.
 
     If there is something to drop that comes later than `dropped`, it marks the characters instead,
     and returns minus what they are.
     """
-    statistics, classifier, listed, contractions = tables
-    marks = room.dropped[: len(chars) + 1]
+    chars, marks = room.chars, marks[: len(room.chars) + 1]
     if dropped < _ESCAPES and _drop_escapes(chars, marks):
         return -_ESCAPES
     if dropped < _FORMATS and _drop_formats(chars, marks):
         return -_FORMATS
-    count = scan(Pretokens(chars, room.starts, room.ends, room.keys, room.kinds, room.gaps))
-    gaps, allowed = room.gaps[:count], room.allowed[:count]
-    pretokens = Pretokens(
-        chars, room.starts[:count], room.ends[:count], room.keys[:count], room.kinds[:count], gaps
-    )
+    size = scan(room)
+    pretokens = _first(room, size)
     if by_line:
-        for place in range(count):
-            gaps[place] += gaps[place] == kinds.LINE
+        for place in range(size):
+            pretokens.gaps[place] += pretokens.gaps[place] == kinds.LINE
     elif dropped < _BREAKS and drop_breaks(pretokens, statistics, marks):
         return -_BREAKS
     mark_layout(pretokens, statistics)
+    return size
+
+
+@kernel
+def _predict(
+    spelt: Pretokens,
+    size: int,
+    tables: Tables,
+    whole_words: WholeWords,
+    by_letters: Pretokens,
+    allowed: Bytes,
+    predictions: Predictions,
+) -> int:
+    """Apply the rules and the classifier, and return the number of ambiguous boundaries."""
+    statistics, classifier, listed, contractions = tables
+    pretokens, allowed = _first(spelt, size), allowed[:size]
     assign_roles(pretokens, listed)
-    has_clitics = splits_clitics(classifier)
-    constrain(pretokens, statistics, listed, has_clitics, contractions, whole_words, allowed)
-    ambiguous = classify(pretokens, classifier, statistics, allowed, room.predictions)
-    return ambiguous * len(room.keys) + count
+    constrain(pretokens, statistics, listed, splits_clitics(classifier), contractions, allowed)
+    if len(whole_words.are_words):
+        keep_whole(_first(by_letters, size), whole_words, allowed)
+    return classify(pretokens, classifier, statistics, allowed, predictions)
+
+
+@helper
+def _first(room: Pretokens, size: int) -> Pretokens:
+    chars, starts, ends, keys, pretoken_kinds, gaps = room
+    return Pretokens(
+        chars, starts[:size], ends[:size], keys[:size], pretoken_kinds[:size], gaps[:size]
+    )
 
 
 @helper

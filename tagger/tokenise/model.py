@@ -8,7 +8,13 @@ from typing import NamedTuple
 
 from tagger.model.settings import Pruning, Settings
 from tagger.model.stage import Stage
-from tagger.tokenise.boundary_classifier import BoundaryClassifier, Thresholds, default_classifier
+from tagger.model.vocabulary import NO_VOCABULARY, Vocabulary
+from tagger.tokenise.boundary_classifier import (
+    THRESHOLDS,
+    BoundaryClassifier,
+    Thresholds,
+    default_classifier,
+)
 from tagger.tokenise.boundary_training import learn_classifier
 from tagger.tokenise.constraints import WholeWords, whole_words
 from tagger.tokenise.multiword import Expander, Expansion
@@ -43,7 +49,7 @@ UNPUNCTUATED_SETTINGS = replace(
     coarse_ratio=0.01,
 )
 # Text that does have full stops is split at those.
-UNPUNCTUATED_THRESHOLDS = Thresholds(sure_share=0.999, stopless=1e-6, fewest_stops=1 / 50)
+UNPUNCTUATED_THRESHOLDS = THRESHOLDS._replace(sure_share=0.999, stopless=1e-6, fewest_stops=1 / 50)
 
 
 class Tables(NamedTuple):
@@ -62,8 +68,18 @@ class TokeniserModel:
     )  # The rescoring HMM. With no corpus there is none, and nothing is ambiguous.
     statistics: WordStatistics
     classifier: BoundaryClassifier
-    expander: Expander
+    expansions: Mapping[Expansion, float]
     lists: WordLists
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The pre-tokens of its corpus."""
+        return self.stage.tables.words.vocabulary if self.stage else NO_VOCABULARY
+
+    @cached_property
+    def expander(self) -> Expander:
+        stage = self.stage if self.classifier.thresholds.uses_vocabulary else None
+        return Expander(self.expansions, self.lists, stage.tables.words if stage else None)
 
     @cached_property
     def tables(self) -> Tables:
@@ -84,10 +100,10 @@ def model_of(
     words = stage.tables.words.vocabulary.words
     statistics = WordStatistics(words, learn_statistics(counts, vocabulary))
     classifier = learn_classifier(counts, vocabulary, statistics, thresholds)
-    return TokeniserModel(stage, statistics, classifier, Expander(expansions, lists), lists)
+    return TokeniserModel(stage, statistics, classifier, dict(expansions), lists)
 
 
 def no_model() -> TokeniserModel:
     """Only the default rules, and the English lists."""
     lists = english_lists()
-    return TokeniserModel(None, NO_STATISTICS, default_classifier(), Expander({}, lists), lists)
+    return TokeniserModel(None, NO_STATISTICS, default_classifier(), {}, lists)

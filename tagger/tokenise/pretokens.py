@@ -117,7 +117,7 @@ def scan(pretokens: Pretokens) -> int:
     while start < len(chars):
         kind = kind_at(chars, start)
         if is_letters(kind):
-            kind, end, key = _letters(chars, start)
+            kind, end, key = scan_letters(chars, start)
         else:
             kind, end = _number(chars, start) if kind == kinds.NUMBER else _mark(chars, start, kind)
             end = _past_modifiers(chars, end)
@@ -145,7 +145,8 @@ def _may_begin_address(chars: Chars, start: int, end: int) -> bool:
 
 
 @helper
-def _letters(chars: Chars, start: int) -> tuple[int, int, int]:
+def scan_letters(chars: Chars, start: int) -> tuple[int, int, int]:
+    """The kind, the end and the key of the run of letters that begins here."""
     first = kind = kind_at(chars, start)
     end, key, has_lower = start, SEED, False
     while is_letters(kind) or kind == kinds.MODIFIER:

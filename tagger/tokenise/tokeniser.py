@@ -10,7 +10,7 @@ from tagger.text.characters import code_points
 from tagger.text.strings import Strings
 from tagger.text.tokens import Tokens
 from tagger.tokenise.assembling import assemble
-from tagger.tokenise.constraints import NO_WORDS, WholeWords, whole_words
+from tagger.tokenise.constraints import NO_WORDS, WholeWords, lexicon_words
 from tagger.tokenise.first_pass import Workspace, first_pass, new_workspace
 from tagger.tokenise.model import TokeniserModel, no_model
 from tagger.tokenise.rescoring import Rescorer
@@ -22,10 +22,10 @@ class Tokeniser:
     """Threads can share one. With no model, it splits text as most languages do."""
 
     def __init__(
-        self, learn: Callable[[], TokeniserModel] = no_model, whole: WholeWords = NO_WORDS
+        self, learn: Callable[[], TokeniserModel] = no_model, lexicon: Iterable[str] = ()
     ) -> None:
         """`learn` is not called until it is needed, since many models never tokenise any text."""
-        self._learn, self._whole = learn, whole
+        self._learn, self._lexicon = learn, [*lexicon]
         self._idle: list[Workspace] = []
 
     @cached_property
@@ -36,23 +36,25 @@ class Tokeniser:
     def _rescorer(self) -> Rescorer | None:
         return Rescorer(self.model.stage) if self.model.stage else None
 
+    @cached_property
+    def _whole(self) -> WholeWords:
+        return lexicon_words(self._lexicon, self.model.vocabulary) if self._lexicon else NO_WORDS
+
     def keeping_whole(self, words: Iterable[str]) -> Tokeniser:
-        """A tokeniser that never splits any of these words."""
-        return Tokeniser(lambda: self.model, whole_words(words))
+        """A tokeniser that never splits any of these words, in any of their spellings."""
+        return Tokeniser(lambda: self.model, words)
 
     def tokenise(self, text: str | Chars, *, by_line: bool = False) -> Tokens:
         """With `by_line`, sentences end at line ends and nowhere else."""
         chars = code_points(text) if isinstance(text, str) else text
         model, room = self.model, self._workspace(len(chars))
-        pretokens, size, ambiguous, places = first_pass(
-            chars, model.tables, by_line, self._whole, room
-        )
-        if ambiguous and self._rescorer:
-            self._rescorer.rescore(pretokens, room.predictions, ambiguous)
-        tokens = assemble(pretokens, size, model.expander, by_line, room)
+        found = first_pass(chars, model, by_line, self._whole, room)
+        if found.ambiguous and self._rescorer:
+            self._rescorer.rescore(found.spelt, room.predictions, found.ambiguous)
+        tokens = assemble(found.pretokens, found.size, model.expander, by_line, room)
         if len(room.keys) <= LARGEST_KEPT_ROOM:
             self._idle.append(room)
-        if places is not None:
+        if (places := found.places) is not None:
             spans = tokens.spans
             tokens.spans = Strings(chars, places[spans.starts], places[spans.ends - 1] + 1)
         if len(chars) > limits.TOKEN_CHARACTERS:

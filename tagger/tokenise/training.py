@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.model.counts import Counts, TagCounter
+from tagger.model.dictionary import NO_DICTIONARY, Dictionary
 from tagger.model.settings import Settings
 from tagger.model.stage import Stage
 from tagger.runtime.arrays import Ints, offsets
@@ -38,6 +39,9 @@ from tagger.tokenise.unpunctuated import Stops, phases_of, was_unpunctuated
 from tagger.tokenise.word_lists import ListedWords, WordLists, english_lists
 from tagger.tokenise.word_statistics import NO_STATISTICS, WordStatistics
 
+# With this many different multiword tokens, they are an open class, such as verbs with clitics.
+# A dictionary then tells them from other unseen words. Otherwise it only costs time.
+FEWEST_EXPANSIONS = 20
 _GAPS = Strings.of(["", " ", "\n", "\n\n"])  # [gap]
 
 
@@ -87,14 +91,16 @@ class BoundaryCounter:
             self._count_pretokens(aligned, tags, weight, is_unpunctuated)
             self._count_expansions(aligned, tokens.words, weight)
 
-    def tokeniser(self, counts: Counts | None = None) -> Tokeniser:
+    def tokeniser(
+        self, counts: Counts | None = None, dictionary: Dictionary = NO_DICTIONARY
+    ) -> Tokeniser:
         """If no sentences were added, it learns from `counts`, which are those of a tagger."""
         if counts is not None and not self._pretokens:
             lists = self._lists if self._are_given else None
-            return Tokeniser(lambda: _model_from(sample_from(counts), lists))
-        return Tokeniser(self.model)
+            return Tokeniser(lambda: _model_from(sample_from(counts), lists, self._thresholds))
+        return Tokeniser(partial(self.model, dictionary))
 
-    def model(self) -> TokeniserModel:
+    def model(self, dictionary: Dictionary = NO_DICTIONARY) -> TokeniserModel:
         if not self._pretokens:
             return no_model()
         counts = self._pretokens.counts()
@@ -102,7 +108,9 @@ class BoundaryCounter:
         settings, thresholds = self._settings, self._thresholds
         if was_unpunctuated(counts):
             settings, thresholds = UNPUNCTUATED_SETTINGS, UNPUNCTUATED_THRESHOLDS
-        return model_of(Stage.of(counts, settings), self._expansions, lists, thresholds)
+        is_open = len(self._expansions) >= FEWEST_EXPANSIONS
+        stage = Stage.of(counts, settings, dictionary if is_open else NO_DICTIONARY)
+        return model_of(stage, self._expansions, lists, thresholds)
 
     def _count_pretokens(
         self, aligned: Aligned, tags: Strings, weight: float, has_phases: bool
@@ -142,8 +150,10 @@ def tokeniser_for(words: Collection[str]) -> Tokeniser:
     return Tokeniser(partial(_model_from, frame(words), english_lists())).keeping_whole(words)
 
 
-def _model_from(sample: Sample, lists: WordLists | None) -> TokeniserModel:
-    counter = BoundaryCounter(lists=lists)
+def _model_from(
+    sample: Sample, lists: WordLists | None, thresholds: Thresholds = THRESHOLDS
+) -> TokeniserModel:
+    counter = BoundaryCounter(thresholds=thresholds, lists=lists)
     counter.add(sample.words, sample.bounds, sample.tags, None, sample.weight)
     return counter.model()
 

@@ -142,7 +142,7 @@ class Learner:
                 if self._lemmatiser or not self.lemmas:
                     return self._lemmatiser
                 return Lemmatiser(self.lemmas.counts(), dictionary)
-            tokeniser = self.boundaries.tokeniser(first.counts)
+            tokeniser = self.boundaries.tokeniser(first.counts, dictionary)
             if progress:  # It is otherwise trained when first needed, with no bar to show that.
                 _ = tokeniser.model
             return tokeniser

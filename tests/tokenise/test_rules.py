@@ -168,7 +168,8 @@ def test_a_label_that_a_rule_excludes_has_no_probability(tokeniser, text):
         classifier=classifier_of(uniform, features.keys[:0], factors[:0], thresholds),
     )
     room = new_workspace(len(text))
-    pretokens, _, count, _ = first_pass(code_points(text), model.tables, False, NO_WORDS, room)
+    found = first_pass(code_points(text), model, False, NO_WORDS, room)
+    pretokens, count = found.pretokens, found.ambiguous
     ambiguous, shares = room.predictions.ambiguous[:count], room.predictions.shares[:count]
     kind, following = pretokens.kinds[ambiguous], pretokens.kinds[ambiguous + 1]
     is_bound = np.isin(kind, [kinds.LABEL, kinds.SPACED_DOT, kinds.ABBREVIATION_STOP])
@@ -182,7 +183,7 @@ def test_a_label_that_a_rule_excludes_has_no_probability(tokeniser, text):
 @given(st.lists(st.sampled_from([*"\x1b\x1b[[(B0;m~ a", "\x1b[", "0" * 63])).map("".join))
 def test_escape_sequences_are_dropped(text):
     room = new_workspace(len(text))
-    pretokens, *_ = first_pass(code_points(text), NO_MODEL.tables, False, NO_WORDS, room)
+    pretokens = first_pass(code_points(text), NO_MODEL, False, NO_WORDS, room).pretokens
     assert to_text(pretokens.chars) == re.sub(r"\x1b(?:\[[0-?]{0,64}[@-~]|\(B)", "", text)
 
 
