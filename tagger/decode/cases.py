@@ -12,7 +12,7 @@ from tagger.model.vocabulary import NO_WORD_TAG, entries_of, hash_folded, is_cap
 from tagger.runtime.arrays import Chars, Ints
 from tagger.runtime.hashing import MISSING, SEED, find
 from tagger.runtime.kernels import helper, signed
-from tagger.text.characters import LOWER, UPPER, lower_case, upper_case
+from tagger.text.characters import LOWER, UPPER, lower_case_at, upper_case
 from tagger.text.word_types import WordTypes
 
 # The spelling that is written counts for this many times as much as the others: most in lower
@@ -96,6 +96,6 @@ def fold(column: Candidates, first_new: int, end: int, weight: float) -> int:
 @helper
 def recase(chars: Chars, capital: bool, recased: Chars) -> None:
     for position in range(len(chars)):
-        recased[position] = lower_case(chars[position])
+        recased[position] = lower_case_at(chars, position)
     if capital and len(chars):
         recased[0] = upper_case(recased[0])

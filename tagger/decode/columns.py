@@ -186,6 +186,7 @@ def _store(
     if word == MISSING or (case != TRUSTED and word_type["kinds"] & UPPER):
         rows = list_spellings(vocabulary, tables.words.dictionary, chars, spellings)
     width, guessed, most = 0, True, widest_column(tables.words.pruning.most_tags) - BLOCK
+    is_later_stage = len(tables.words.tags.coarse_bounds) > 2
     for row in rows if len(rows) else range(-1, 0):
         if row >= 0:
             chars = spellings.words[row, : spellings.lengths[row]]
@@ -193,6 +194,8 @@ def _store(
         added, is_unseen = 0, False
         if word != MISSING and not len(allowed) and case == TRUSTED:
             added = _copy_known(tables, word, coarse_tag, column[width:])
+        elif row >= 0 and is_later_stage and not (len(allowed) or word_type["kinds"] & LOWER):
+            added = _copy_variant(tables, spellings.keys[row], coarse_tag, column[width:])
         if not added:
             added, is_unseen = _estimate(
                 tables, chars, word, coarse_tag, allowed, case, columns, column[width:]
@@ -223,6 +226,19 @@ def _copy_known(tables: Tables, word: int, coarse_tag: int, column: Candidates) 
         column[width], tag = tables.candidates[known], tag_of(tables.candidates[known]["state"])
         fits = tag_bounds[coarse_tag] <= tag < tag_bounds[coarse_tag + 1]
         width += fits & (width < tables.words.pruning.most_tags)
+    return width
+
+
+@helper
+def _copy_variant(tables: Tables, key: int, coarse_tag: int, column: Candidates) -> int:
+    """As `_copy_known`, from the commonest word that has the coarse tag and this hash in lower case.
+
+    Once its coarse tag is settled, a word's being in capitals says nothing more about it.
+    """
+    bounds = tables.words.vocabulary.variant_bounds
+    variants, width = find(tables.words.vocabulary.variant_sets, key), 0
+    for word in range(bounds[max(variants, 0)], bounds[variants + 1]):
+        width = width if width else _copy_known(tables, signed(word), coarse_tag, column)
     return width
 
 

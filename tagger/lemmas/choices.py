@@ -33,7 +33,7 @@ from tagger.model.vocabulary import hash_folded
 from tagger.runtime.arrays import Array, Chars, Float32s, IntMatrix, Ints
 from tagger.runtime.hashing import MISSING, SEED, find, hash_span, home_of, mix
 from tagger.runtime.kernels import helper
-from tagger.text.characters import DIGIT, LOWER, UPPER, kind_of, lower_case
+from tagger.text.characters import DIGIT, LOWER, UPPER, kind_of, lower_case, lower_case_at
 
 MOST_ENDS, MOST_STARTS, MOST_CHOICES = 96, 6, 512
 ENDS_OF_ONE_TEXT, STARTS_OF_ONE_TEXT = 24, 3  # The most replacements to try for one old text.
@@ -121,7 +121,7 @@ def list_choices(
     choices.endings[0], best, count = SEED, np.float32(-np.inf), 0
     for size in range(len(word)):
         choices.endings[size + 1] = mix(
-            choices.endings[size], lower_case(word[len(word) - 1 - size])
+            choices.endings[size], lower_case_at(word, len(word) - 1 - size)
         )
     for place, end in enumerate(choices.ends[:end_count]):
         features, uses = choices.end_features[place], ends.counts[end] - (end == held_out.end)
@@ -234,7 +234,7 @@ def _fitting(
                 if count < len(found) and number != UNCHANGED and uses > (noise if size < 2 else 0):
                     found[count] = number
                     count += 1
-        key = mix(key, lower_case(word[len(word) - 1 - size if from_end else size]))
+        key = mix(key, lower_case_at(word, len(word) - 1 - size if from_end else size))
     return count
 
 

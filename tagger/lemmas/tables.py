@@ -13,7 +13,7 @@ from tagger.model.vocabulary import word_keys
 from tagger.runtime.arrays import Chars, Flags, Floats, IntMatrix, Ints, offsets
 from tagger.runtime.hashing import SEED, Index, build_index, distinct, hash_span, mixed
 from tagger.runtime.kernels import helper, kernel
-from tagger.text.characters import lower_case, upper_case
+from tagger.text.characters import lower_case_at, upper_case
 from tagger.text.strings import Strings
 
 UNCHANGED = 0  # The replacement of nothing by nothing.
@@ -170,7 +170,7 @@ def make_edit(affixes: Affixes, word: Chars, case: int, start: int, end: int, ou
     size = _append(affixes.starts, start, out, 0)
     first, last = affixes.starts.old_lengths[start], len(word) - affixes.ends.old_lengths[end]
     for place in range(first, last):
-        char = word[place] if case == KEEP_CASE else lower_case(word[place])
+        char = word[place] if case == KEEP_CASE else lower_case_at(word, place)
         out[size] = upper_case(char) if case == TITLE_CASE and not place else char
         size += 1
     return _append(affixes.ends, end, out, size)

@@ -55,12 +55,12 @@ def new_spellings() -> Spellings:
 def list_spellings(
     vocabulary: Vocabulary, dictionary: Dictionary, typed: Chars, out: Spellings
 ) -> range:
-    """Fill in the spellings of a word, and return their rows. There are none if it is too long.
+    """Fill in the spellings of a word, and return their rows.
 
     Row 0 is the word itself, in the corpus's characters. It is left out if it is unknown, and is
-    surely one of the others.
+    surely one of the others. There are no rows if it is too long, or if the model has no alphabet.
     """
-    if len(typed) > LONGEST_WORD:
+    if len(typed) > LONGEST_WORD or len(vocabulary.alphabet.rows) == 1:
         return range(0)
     alphabet, matches, word = vocabulary.alphabet, out.matches, out.words[0]
     size = substitute(alphabet, typed, word)

@@ -15,7 +15,7 @@ import numpy as np
 
 from tagger.runtime.arrays import Array, Chars, Floats, Ints, frozen, offsets, sum_by_index
 from tagger.runtime.kernels import helper, signed
-from tagger.text.characters import code_points, lower_case
+from tagger.text.characters import FINAL_SIGMA, SIGMA, code_points, lower_case
 from tagger.text.strings import Strings
 
 MOST_LETTERS = 3  # Of one character, as in the ligature ffi.
@@ -45,7 +45,7 @@ MARK_BITS = 61
 # A mark belongs to a corpus's spelling if it occurs this often for each word.
 USUAL_ACCENT, USUAL_SEPARATE_MARK = 0.001, 0.005
 USUAL_LOOK_ALIKE, USUAL_LETTER = 0.05, 0.003  # Against its commonest look-alike; its stand-in.
-_A, _E, _O, _U, _Y, _SIGMA, _FINAL_SIGMA = map(ord, "aeouyσς")
+_A, _E, _O, _U, _Y = map(ord, "aeouy")
 
 
 def _bits(marks: str) -> int:
@@ -220,8 +220,8 @@ def substitute(alphabet: Alphabet, word: Chars, out: Chars) -> int:
         for place in range(MOST_LETTERS if row else 1):
             out[size] = alphabet.substitutes[row, place] if row else char
             size += out[size] != 0
-    if size > 1 and out[size - 1] == _SIGMA and row_of(alphabet, _FINAL_SIGMA):
-        out[size - 1] = alphabet.substitutes[row_of(alphabet, _FINAL_SIGMA), 0]
+    if size > 1 and out[size - 1] == SIGMA and row_of(alphabet, FINAL_SIGMA):
+        out[size - 1] = alphabet.substitutes[row_of(alphabet, FINAL_SIGMA), 0]
     return size
 
 

@@ -20,6 +20,7 @@ INVISIBLE = "".join(
 )
 CASED_END = 0x2000  # Latin, Greek, Cyrillic, Armenian and Georgian all lie below.
 LAST_KIND = 0xFFFF  # Stands for everything above it too.
+_CAPITAL_SIGMA, SIGMA, FINAL_SIGMA = map(ord, "Σσς")
 _CODE_POINT = np.dtype(np.uint32)
 
 
@@ -62,6 +63,13 @@ def kind_of(char: int) -> int:
 @helper
 def lower_case(char: int) -> int:
     return int(TO_LOWER[char]) if char < CASED_END else char
+
+
+@helper
+def lower_case_at(word: Chars, place: int) -> int:
+    """Greek's sigma has another small letter at the end of a word."""
+    is_final = word[place] == _CAPITAL_SIGMA and 0 < place == len(word) - 1
+    return FINAL_SIGMA if is_final else signed(lower_case(word[place]))
 
 
 @helper
