@@ -11,6 +11,7 @@ from tagger.api.tagger import Tagger
 from tagger.corpora import languages as known
 from tagger.corpora import places, ud
 from tagger.errors import ModelError
+from tagger.runtime.progress import progress_bar
 from tagger.storage.file import Model, built_in, open_model, save_model
 lazy from tagger.corpora import dictionaries
 
@@ -103,7 +104,8 @@ def _keep(model: Model, treebank: str) -> None:
     path = places.writable("models") / _file_name(treebank)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        save_model(model, path)
+        with progress_bar("Saving"):
+            save_model(model, path)
         for stale in set(path.parent.glob(_any_file_name(treebank))) - {path}:
             stale.unlink(missing_ok=True)
     except OSError as error:
