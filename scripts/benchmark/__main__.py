@@ -16,6 +16,7 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", RAYON_NUM_THREA
 from scripts.benchmark import (
     builds,
     correcting,
+    dictionaries,
     english,
     first_run,
     first_use,
@@ -28,6 +29,7 @@ from scripts.benchmark import (
     methods,
     scale,
     speed,
+    spellings,
     untagged,
 )
 
@@ -38,6 +40,8 @@ SECTIONS = {
     "speed": speed.run,
     "english": english.run,
     "languages": languages.run,
+    "dictionaries": dictionaries.run,
+    "spellings": spellings.run,
     "layers": layers.run,
     "formats": formats.run,
     "methods": methods.run,

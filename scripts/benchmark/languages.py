@@ -24,6 +24,7 @@ PUBLISHED = {
     "Tamil-TTB": Figures((85.7, 84.7, 88.3), (94.5, 97.5, 81.3)),
     "Vietnamese-VTB": Figures((87.6, 99.5, 98.9), (85.4, 93.5, 76.4)),
 }
+UNPUNCTUATED = {"Gothic-PROIEL": (31, 39.7), "Slovenian-SST": (23, 26.6)}  # UDPipe's, and Stanza's.
 TRAINED_ON_DEV = ("Chinese-GSDSimp", "Japanese-GSD")
 
 
@@ -70,6 +71,12 @@ def run() -> None:
     if ours:
         print_table(["Gold words", "UPOS", "Features", "Lemmas"], compared(ours, "gold_words"))
         print_table(["Raw text, F1", "Words", "Sentences", "UPOS"], compared(ours, "raw_text"))
+    rows = []
+    for name, published in UNPUNCTUATED.items():
+        train, test = (release_2_5(name, split) for split in ("train", "test"))
+        if train and test:
+            rows.append([name, f"{measure(train, test).raw_text[1]:.1f}", *map(str, published)])
+    print_table(["No punctuation, sentence F1", "tagger", "UDPipe 1", "Stanza 1.0"], rows)
     rows = []
     for name in TRAINED_ON_DEV:
         train, test = (data.ud_file(name, split) for split in ("dev", "test"))
