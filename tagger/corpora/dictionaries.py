@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Mapping, Sequence
+from itertools import batched, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -119,14 +120,14 @@ def _on_offer() -> str:
 
 def _ready_made(code: str) -> Entries:
     dictionary = DefaultDictionaryFactory(cache_max_size=0).get_dictionary(code)
-    # simplemma keeps bytes. Decoding them all at once is many times faster than asking for each.
-    stored = getattr(dictionary, "_dict", None) or {
-        form.encode(): lemma.encode() for form, lemma in dictionary.items()
-    }
-    decoded = {lemma: lemma.decode() for lemma in set(stored.values())}
-    packed, lemmas = b"\0".join(stored), [*map(decoded.__getitem__, stored.values())]
-    del dictionary, stored  # The forms take less room packed, until these are freed.
-    forms = packed.decode().split("\0")
+    packed, lemmas, shared = list[str](), list[str](), dict[str, str]()
+    # Until simplemma's copy is freed, the forms wait in long strings, which take far less room.
+    for batch in batched(dictionary, 10_000, strict=False):
+        packed.append("\0".join(batch))
+        found = [*map(dictionary.get, batch, repeat(""), strict=False)]
+        lemmas += map(shared.setdefault, found, found, strict=True)
+    del dictionary
+    forms = [form for text in packed for form in text.split("\0")]
     about = {
         "source": f"simplemma {simplemma.__version__}, {code}",
         "credit": "; and ".join(filter(None, [CREDIT, MORE_CREDIT.get(code)])),

@@ -183,7 +183,7 @@ def _store(
     vocabulary, spellings = tables.words.vocabulary, columns.spellings
     chars = sentences.chars[word_type["spelling_start"] : word_type["spelling_end"]]
     word, rows = find(vocabulary.words, word_type["key"]), range(0)
-    if word == MISSING or (case != TRUSTED and word_type["kinds"] & UPPER):
+    if word == MISSING or word_type["kinds"] & UPPER:
         rows = list_spellings(vocabulary, tables.words.dictionary, chars, spellings)
     width, guessed, most = 0, True, widest_column(tables.words.pruning.most_tags) - BLOCK
     is_later_stage = len(tables.words.tags.coarse_bounds) > 2
@@ -231,7 +231,7 @@ def _copy_known(tables: Tables, word: int, coarse_tag: int, column: Candidates) 
 
 @helper
 def _copy_variant(tables: Tables, key: int, coarse_tag: int, column: Candidates) -> int:
-    """As `_copy_known`, from the commonest word that has the coarse tag and this hash in lower case.
+    """As `_copy_known`, from the commonest word with the coarse tag and this lower-case hash.
 
     Once its coarse tag is settled, a word's being in capitals says nothing more about it.
     """

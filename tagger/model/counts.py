@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,10 @@ class Numbering[Item](dict[Item, int]):
     def of(self, items: Iterable[Item]) -> Ints:
         next_numbers = iter(self.__len__, None)  # This keeps the whole loop in C.
         return np.fromiter(map(self.setdefault, items, next_numbers, strict=False), np.int64)
+
+    def since(self, number: int) -> list[Item]:
+        """The items from this number on."""
+        return [*islice(reversed(self), len(self) - number)][::-1]
 
 
 class Windows(NamedTuple):
@@ -83,6 +87,8 @@ class TagCounter:
         self._entries = Numbering({0: BOUNDARY})  # By their keys, `word << TAG_BITS | tag`.
         self._windows: list[tuple[Ints, Floats]] = []  # Keys and counts.
         self._extra: list[tuple[Ints, Floats]] = []  # Entries and counts.
+        self._word_list: list[str] = []  # These three catch up in `_tags_and_effects`.
+        self._entry_tags, self._effects = np.array([0]), np.array([CLEARS])
 
     def __bool__(self) -> bool:
         return bool(self._windows)
@@ -111,10 +117,7 @@ class TagCounter:
 
     def add_sentences(self, entries: Ints, bounds: Ints, weight: float = 1.0) -> None:
         """Count the sentences `entries[bounds[i]:bounds[i + 1]]`, none of which is empty."""
-        (entry_words, entry_tags), words, tags = self._columns(), [*self._words], [*self._tags]
-        used, effects = np.flatnonzero(np.bincount(entries)), np.full(len(entry_tags), CLEARS)
-        pairs = zip(entry_words[used].tolist(), entry_tags[used].tolist(), strict=True)
-        effects[used] = [effect_of(words[word], tags[tag]) for word, tag in pairs]
+        entry_tags, effects = self._tags_and_effects()
         padded = np.concatenate([[BOUNDARY], np.insert(entries, bounds, BOUNDARY)])
         previous = padded[1:-1]
         earlier = np.where(previous == BOUNDARY, 0, entry_tags[padded[:-2]])
@@ -200,6 +203,17 @@ class TagCounter:
         """The word and the tag of each entry."""
         keys = np.fromiter(self._entries, np.int64)
         return keys >> TAG_BITS, keys & TAG_MASK
+
+    def _tags_and_effects(self) -> tuple[Ints, Ints]:
+        """[entry] Only the new entries are looked at, since this is done for every batch."""
+        words, tags = self._word_list, [*self._tags]
+        words += self._words.since(len(words))
+        keys = np.array(self._entries.since(len(self._effects)), np.int64)
+        pairs = zip((keys >> TAG_BITS).tolist(), (keys & TAG_MASK).tolist(), strict=True)
+        effects = np.array([effect_of(words[word], tags[tag]) for word, tag in pairs], np.int64)
+        self._entry_tags = np.append(self._entry_tags, keys & TAG_MASK)
+        self._effects = np.append(self._effects, effects)
+        return self._entry_tags, self._effects
 
     def _all_windows(self) -> tuple[Ints, Floats]:
         keys, counts = zip(*self._windows, strict=True)

@@ -154,7 +154,8 @@ def _label_features(labels: list[str]) -> tuple[Ints, Ints]:
 def _paradigms(lemma_keys: Ints, edits: Ints) -> tuple[Index, Ints, IntMatrix]:
     """The index of lemmas, the paradigm of each, and those. The arguments are [entry]."""
     firsts, lemmas = distinct(lemma_keys)
-    lemmas, edits = np.divmod(np.unique(lemmas << 32 | edits, sorted=True), 2**32)
+    # With counts, NumPy sorts. Its hashing is many times slower.
+    lemmas, edits = np.divmod(np.unique(lemmas << 32 | edits, return_counts=True)[0], 2**32)
     sizes = np.bincount(lemmas)
     bounds = offsets(sizes)
     ranks = np.arange(len(lemmas)) - bounds[owners(bounds)]

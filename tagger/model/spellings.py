@@ -67,7 +67,7 @@ def list_spellings(
     key = hash_span(SEED, typed, 0, len(typed))
     is_changed = hash_span(SEED, word, 0, size) != key
     if is_changed and (not 0 < size <= LONGEST_WORD or find(vocabulary.words, key) != MISSING):
-        size, is_changed = _copy(typed, word), False
+        size, is_changed = copy_word(typed, word), False
     out.lengths[0], out.keys[0] = size, hash_folded(SEED, word[:size])
     capitals = capitals_of(word[:size])
     is_known = find(vocabulary.variant_sets, out.keys[0]) != MISSING
@@ -75,7 +75,8 @@ def list_spellings(
         return range(1)
 
     letters = out.typed.letters[: find_letters(alphabet, word[:size], out)]
-    count, is_sure = 1, False
+    # A mark that the corpus hardly uses still tells its known words apart: rose and rosé.
+    count, is_sure, marks = 1, False, -1 if is_known else alphabet.usual_marks
     found = find_words(vocabulary.marked_words, alphabet, letters, matches)
     # Where many words have the same letters, one more is likelier than accents left off.
     may_lack_accents = not is_known and _are_one_word(matches, found)
@@ -83,7 +84,7 @@ def list_spellings(
         known = letters if match < 0 else matches.words[match, : matches.lengths[match]]
         key = hash_folded(SEED, known)
         times = count_in_any_case(vocabulary, key) if key != out.keys[0] else 0.0
-        likeness = likeness_of(alphabet, known, capitals, out) if times else UNLIKE
+        likeness = likeness_of(alphabet, known, capitals, marks, out) if times else UNLIKE
         is_common = likeness == LACKS_ACCENTS and times >= COMMON_COUNT and may_lack_accents
         if likeness == ALIKE or is_common:
             count, is_sure = _add(known, key, capitals, count, out), is_sure or likeness == ALIKE
@@ -92,7 +93,7 @@ def list_spellings(
             known = matches.words[match, : matches.lengths[match]]
             key = hash_folded(SEED, known)
             is_known |= key == out.keys[0]
-            if likeness_of(alphabet, known, capitals, out) == ALIKE:
+            if likeness_of(alphabet, known, capitals, marks, out) == ALIKE:
                 count, is_sure = _add(known, key, capitals, count, out), True
     return range(1 if is_sure and not is_known else 0, count)
 
@@ -129,8 +130,13 @@ def capitals_of(word: Chars) -> int:
 
 
 @helper
-def likeness_of(alphabet: Alphabet, known: Chars, capitals: int, room: Spellings) -> int:
-    """Capitals often go without their accents, unless the word shows that these ones do not."""
+def likeness_of(
+    alphabet: Alphabet, known: Chars, capitals: int, telling: int, room: Spellings
+) -> int:
+    """Only the `telling` marks count, and those may be left off capitals.
+
+    A word in capitals that has some accent shows that its writer does not leave that one off.
+    """
     typed, added, lost, lost_on_capitals = 0, 0, 0, 0
     for place in range(decompose(alphabet, known, room.known)):
         marks, wanted = room.typed.marks[place], room.known.marks[place]
@@ -141,7 +147,7 @@ def likeness_of(alphabet: Alphabet, known: Chars, capitals: int, room: Spellings
             lost |= wanted & ~marks
     if capitals == ALL_CAPITALS and typed & lost_on_capitals:
         lost = lost_on_capitals
-    if not (added | lost) & alphabet.usual_marks:
+    if not (added | lost) & telling:
         return ALIKE
     return UNLIKE if typed else LACKS_ACCENTS
 
@@ -155,7 +161,7 @@ def _add(known: Chars, key: int, capitals: int, count: int, out: Spellings) -> i
     if count == MOST_SPELLINGS or not len(known):
         return count
     word = out.words[count]
-    out.lengths[count], out.keys[count] = _copy(known, word), key
+    out.lengths[count], out.keys[count] = copy_word(known, word), key
     for place in range(len(known) if capitals != ALL_CAPITALS else 0):
         word[place] = lower_case(word[place])
     word[0] = upper_case(word[0]) if capitals == ONE_CAPITAL else word[0]
@@ -163,7 +169,7 @@ def _add(known: Chars, key: int, capitals: int, count: int, out: Spellings) -> i
 
 
 @helper
-def _copy(word: Chars, out: Chars) -> int:
+def copy_word(word: Chars, out: Chars) -> int:
     for place in range(len(word)):
         out[place] = word[place]
     return len(word)

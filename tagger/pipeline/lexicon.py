@@ -149,7 +149,10 @@ def _other_spelling(
     for match in range(find_words(words, alphabet, letters, matches)):
         listed = matches.words[match, : matches.lengths[match]]
         is_same = hash_folded(SEED, listed) == key
-        is_alike = not is_known and likeness_of(alphabet, listed, capitals, room) == ALIKE
+        is_alike = (
+            not is_known
+            and likeness_of(alphabet, listed, capitals, alphabet.usual_marks, room) == ALIKE
+        )
         rank = 1 + 2 * is_same + is_capitalised(listed)
         if (is_same or is_alike) and capitals_of(listed) <= capitals and rank > best_rank:
             last_arc = signed(words[matches.ends[match]]["last"]) - 1

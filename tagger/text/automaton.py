@@ -77,7 +77,8 @@ def build_automaton(words: Strings, numbers: Ints) -> Automaton:
 
 def _trie(words: Strings, numbers: Ints) -> list[tuple[Ints, Ints, Ints]]:
     """[depth] Its arcs: the place of the arc before each, its symbol, and its first word."""
-    levels, rows, parents = [], np.arange(len(words)), np.zeros(len(words), np.int64)
+    levels: list[tuple[Ints, Ints, Ints]] = []
+    rows, parents = np.arange(len(words)), np.zeros(len(words), np.int64)
     while len(rows):
         places = words.starts[rows] + len(levels)
         goes_on = places < words.ends[rows]

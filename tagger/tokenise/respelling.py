@@ -20,6 +20,7 @@ from tagger.model.spellings import (
     LONGEST_SPELLING,
     Spellings,
     capitals_of,
+    copy_word,
     find_letters,
     list_spellings,
 )
@@ -159,7 +160,7 @@ def _truecase(
                 trial[place] = upper_case(char) if place < capitals else lower_case(char)
             count = _count_of(vocabulary, hash_span(SEED, trial, 0, len(spelling)))
             if count > best or (is_in_run and not size):
-                size, best = _copy(trial[: len(spelling)], words[0]), count
+                size, best = copy_word(trial[: len(spelling)], words[0]), count
     return size
 
 
@@ -169,13 +170,6 @@ def _count_of(vocabulary: Vocabulary, key: int) -> float:
     for entry in entries_of(vocabulary, find(vocabulary.words, key)):
         count += vocabulary.entry_counts[entry]
     return count
-
-
-@helper
-def _copy(word: Chars, out: Chars) -> int:
-    for place in range(len(word)):
-        out[place] = word[place]
-    return len(word)
 
 
 @helper
