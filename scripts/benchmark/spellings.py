@@ -23,9 +23,9 @@ def without_accents(text: str) -> str:
 
 def marked(letters: str, marks: str, most: int, word: str) -> str:
     """With one of the `marks` on each of up to `most` of its `letters`, chosen at random."""
-    draw, places = random.Random(word), [m.start() for m in re.finditer(f"[{letters}]", word)]
-    chosen = draw.sample(places, min(most, len(places)))
-    typed = (char + draw.choice(marks) * (place in chosen) for place, char in enumerate(word))
+    places = [found.start() for found in re.finditer(f"[{letters}]", word)]
+    chosen = random.Random(word).sample(places, min(most, len(places)))
+    typed = (char + marks[ord(char) % len(marks)] * (n in chosen) for n, char in enumerate(word))
     return unicodedata.normalize("NFC", "".join(typed))
 
 
@@ -38,7 +38,7 @@ RESPELLINGS: list[tuple[str, str, Callable[[str], str]]] = [
     ("Persian-Seraji", "with Arabic ي and ك", replaced("یک", "يك")),
     ("Romanian-RRT", "with cedillas", replaced("șțȘȚ", "şţŞŢ")),
     ("Russian-GSD", "with stress marks", partial(marked, "аеиоуыэюя", "\u0301", 1)),
-    ("Hebrew-HTB", "with vowel points", partial(marked, "א-ת", "\u05b0\u05b4\u05b6\u05b8", 9)),
+    ("Hebrew-HTB", "with vowel points", partial(marked, "א-ת", "\u05b0\u05b4\u05b6\u05b8", 99)),
     ("Latin-Perseus", "with macrons", partial(marked, "aeiou", "\u0304", 1)),
     ("German-GSD", "with ss for ß", lambda word: word.replace("ß", "ss")),
 ]

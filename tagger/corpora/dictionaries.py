@@ -141,7 +141,7 @@ def _from_mapping(mapping: Mapping[str, str]) -> Entries:
         raise InputError(f"a dictionary must have from 1 to {limits.DICTIONARY_ROWS:,} forms")
     forms, lemmas = [*mapping], ["" if lemma is None else lemma for lemma in mapping.values()]
     for form, lemma in zip(forms, lemmas, strict=True):
-        is_text = isinstance(form, str) and isinstance(lemma, str)
+        is_text = isinstance(form, str) and isinstance(lemma, str) and "\0" not in form + lemma
         if not (is_text and form and max(len(form), len(lemma)) <= limits.FORM_CHARACTERS):
             raise InputError(
                 f"a dictionary maps each form to its lemma, as strings of at most "

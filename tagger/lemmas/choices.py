@@ -92,12 +92,25 @@ def new_choices(longest_growth: int) -> Choices:
 
 
 @helper
+def look_up_lemmas(tables: LemmaTables, word: Chars, choices: Choices) -> tuple[int, int]:
+    """Fill in the listing. Returns how the dictionary lists the word, and with how many lemmas."""
+    how, listed = 0, 0
+    if has_words(tables.dictionary):
+        how, listed, _ = look_up(tables.dictionary, word, choices.listing)
+        for char in word:  # Its lemma must keep the digits that normalising has changed.
+            listed = 0 if kind_of(char) == DIGIT else listed
+    return how, listed
+
+
+@helper
 def list_choices(
     tables: LemmaTables,
     weights: Float32s,
     word: Chars,
     tag: Ints,
     held_out: HeldOut,
+    how: int,
+    listed: int,
     choices: Choices,
 ) -> int:
     """Fill in and score a word's choices, and return how many there are.
@@ -107,13 +120,9 @@ def list_choices(
         word: From 1 to LONGEST_WORD characters.
         tag: Its row of `tag_keys`.
         held_out: In training, the word's true replacements and lemma.
+        how, listed: What `look_up_lemmas` has just returned for it.
     """
     starts, ends = tables.affixes
-    how, listed = 0, 0
-    if has_words(tables.dictionary):
-        how, listed, _ = look_up(tables.dictionary, word, choices.listing)
-        for char in word:  # Its lemma must keep the digits that normalising has changed.
-            listed = 0 if kind_of(char) == DIGIT else listed
     # A listed word's lemma is nearly always the dictionary's, so fewer others are tried.
     most_starts, margin = (0, LISTED_MARGIN) if listed else (STARTS_OF_ONE_TEXT, MARGIN)
     start_count = _fitting(starts, word, False, most_starts, held_out.start, choices.starts)
@@ -171,7 +180,7 @@ def _consult(
 ) -> int:
     """Add the dictionary's lemmas to the `count` choices, and score how each agrees with it.
 
-    `how` and `listed` are as `look_up` gives them. Returns how many choices there then are.
+    Returns how many choices there then are.
     """
     listing, shape = choices.listing, _shape(word)
     # The dictionary's lemmas are scored as if they had one more replacement of the word's end.

@@ -7,7 +7,15 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from tagger.lemmas.auxiliaries import Auxiliaries
-from tagger.lemmas.choices import LISTED, Choices, HeldOut, list_choices, make_lemma, new_choices
+from tagger.lemmas.choices import (
+    LISTED,
+    Choices,
+    HeldOut,
+    list_choices,
+    look_up_lemmas,
+    make_lemma,
+    new_choices,
+)
 from tagger.lemmas.counts import LemmaCounts
 from tagger.lemmas.edits import KEEP_CASE, LONGEST_WORD
 from tagger.lemmas.tables import (
@@ -17,6 +25,7 @@ from tagger.lemmas.tables import (
     WORD_CLASS,
     LemmaTables,
     build_tables,
+    kind_of_entry,
     longest_growth,
 )
 from tagger.model.dictionary import NO_DICTIONARY, Dictionary, look_up
@@ -276,7 +285,10 @@ def _find_seen(tables: LemmaTables, word: Chars, tag: Ints) -> int:
 def _best_edit(
     tables: LemmaTables, weights: Float32s, word: Chars, tag: Ints, room: Choices
 ) -> tuple[int, int, int]:
-    count = list_choices(tables, weights, word, tag, HeldOut(-1, -1, -1), room)
+    how, listed = look_up_lemmas(tables, word, room)
+    if find(tables.trusted, kind_of_entry(room.listing, how, listed, word, tag)) != MISSING:
+        return LISTED, 0, UNCHANGED  # That saves scoring all the others.
+    count = list_choices(tables, weights, word, tag, HeldOut(-1, -1, -1), how, listed, room)
     best = _best_choice(room, count)
     if tables.lists_lemmas:
         _favour_words(tables, word, tag, room, count, room.ends[room.edits[best, 2]] != UNCHANGED)

@@ -8,18 +8,35 @@ import numpy as np
 from tagger.lemmas.counts import LemmaCounts, LemmaTag
 from tagger.lemmas.edits import KEEP_CASE, LOWER_CASE, TITLE_CASE
 from tagger.model.counts import Numbering
-from tagger.model.dictionary import Dictionary, listed_lemmas
-from tagger.model.vocabulary import word_keys
+from tagger.model.dictionary import (
+    Dictionary,
+    Listing,
+    has_words,
+    listed_lemmas,
+    look_up,
+    new_listing,
+)
+from tagger.model.vocabulary import is_capitalised, word_keys
 from tagger.runtime.arrays import Chars, Flags, Floats, IntMatrix, Ints, offsets
-from tagger.runtime.hashing import SEED, Index, build_index, distinct, hash_span, mixed
+from tagger.runtime.hashing import (
+    MISSING,
+    SEED,
+    Index,
+    build_index,
+    distinct,
+    hash_span,
+    mix,
+    mixed,
+)
 from tagger.runtime.kernels import helper, kernel
-from tagger.text.characters import lower_case_at, upper_case
+from tagger.text.characters import kind_of, lower_case_at, upper_case
 from tagger.text.strings import Strings
 
 UNCHANGED = 0  # The replacement of nothing by nothing.
 WORD_CLASS, DETAILS = 0, 1  # The two hashes of a tag.
 ANY_CASE = 1  # Mixed into the hash of a word in lower case, when it stands for all its spellings.
 HABITUAL_TYPO = 2  # A misspelling that is this common, such as "recieve", keeps its lemma.
+TRUSTED_SHARE, DOUBT = 0.9, 0.2  # The doubt counts as so many words that disagree.
 
 
 class Replacements(NamedTuple):
@@ -51,6 +68,7 @@ class LemmaTables(NamedTuple):
     lemmas: KnownLemmas
     lists_lemmas: bool  # Then a lemma that is not known is probably no word.
     dictionary: Dictionary
+    trusted: Index  # The kinds of entry whose lemmas the corpus nearly always agrees with.
 
 
 class Rows(NamedTuple):
@@ -83,7 +101,8 @@ def build_tables(counts: LemmaCounts, dictionary: Dictionary) -> tuple[LemmaTabl
     keys = word_keys(counts.words)
     seen = _seen(counts, rows, keys.exact, keys.folded)
     known = _known_lemmas(counts, rows, keys.folded, dictionary)
-    return LemmaTables(affixes, *seen, known, bool(counts.listed), dictionary), rows
+    trusted = _trusted_kinds(counts, rows, dictionary)
+    return LemmaTables(affixes, *seen, known, bool(counts.listed), dictionary, trusted), rows
 
 
 def longest_growth(affixes: Affixes) -> int:
@@ -154,6 +173,41 @@ def _known_lemmas(
         keys += [hashes, mixed(hashes, tag_keys([(word_class, "")])[0, WORD_CLASS])]
     firsts, inverse = distinct(every := np.concatenate(keys))
     return KnownLemmas(build_index(every[firsts]), np.bincount(inverse))
+
+
+def _trusted_kinds(counts: LemmaCounts, rows: Rows, dictionary: Dictionary) -> Index:
+    kinds, agrees = np.full(len(rows.starts), MISSING), np.zeros(len(rows.starts), bool)
+    if has_words(dictionary):
+        _compare_lemmas(dictionary, rows, new_listing(), kinds, agrees)
+    used = (kinds != MISSING) & counts.regular()
+    firsts, inverse = distinct(kinds[used])
+    shares = np.bincount(inverse, agrees[used]) / (np.bincount(inverse) + DOUBT)
+    return build_index(kinds[used][firsts][shares >= TRUSTED_SHARE])
+
+
+@kernel
+def _compare_lemmas(
+    dictionary: Dictionary, rows: Rows, listing: Listing, kinds: Ints, agrees: Flags
+) -> None:
+    for row in range(len(kinds)):
+        word = rows.chars[rows.starts[row] : rows.ends[row]]
+        how, listed, _ = look_up(dictionary, word, listing)
+        kinds[row] = kind_of_entry(listing, how, listed, word, rows.tags[row])
+        if kinds[row] != MISSING:
+            key = hash_span(SEED, listing.lemmas[0], 0, listing.lengths[0])
+            agrees[row] = key == rows.lemma_keys[row]
+
+
+@helper
+def kind_of_entry(listing: Listing, how: int, listed: int, word: Chars, tag: Ints) -> int:
+    """A hash of a listed word's class, edit and capitals; or MISSING, unless it has one lemma."""
+    if listed != 1:
+        return MISSING
+    kinds = 0
+    for char in word[1:]:
+        kinds |= kind_of(char)
+    cases = is_capitalised(word) << 1 | is_capitalised(listing.lemmas[0])
+    return mix(mix(tag[WORD_CLASS], listing.edits[0]), (kinds << 3 | how) << 2 | cases)
 
 
 @kernel

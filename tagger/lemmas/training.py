@@ -6,7 +6,14 @@ training raises their total probability, so it need not be told which script is 
 
 import numpy as np
 
-from tagger.lemmas.choices import MOST_CHOICES, Choices, HeldOut, list_choices, new_choices
+from tagger.lemmas.choices import (
+    MOST_CHOICES,
+    Choices,
+    HeldOut,
+    list_choices,
+    look_up_lemmas,
+    new_choices,
+)
 from tagger.lemmas.counts import LemmaCounts
 from tagger.lemmas.edits import LONGEST_WORD
 from tagger.lemmas.tables import LemmaTables, Rows, build_tables, longest_growth
@@ -60,7 +67,8 @@ def _descend(
     for step, row in enumerate(order):
         word, lemma = rows.chars[rows.starts[row] : rows.ends[row]], rows.lemma_keys[row]
         held_out = HeldOut(rows.edits[row, 1], rows.edits[row, 2], lemma)
-        count, found = list_choices(tables, weights, word, rows.tags[row], held_out, choices), 0
+        (how, listed), found = look_up_lemmas(tables, word, choices), 0
+        count = list_choices(tables, weights, word, rows.tags[row], held_out, how, listed, choices)
         for choice in range(count):
             right[found] = choice
             found += choices.lemma_keys[choice] == lemma

@@ -138,7 +138,7 @@ def likeness_of(
     A word in capitals that has some accent shows that its writer does not leave that one off.
     """
     typed, added, lost, lost_on_capitals = 0, 0, 0, 0
-    for place in range(decompose(alphabet, known, room.known)):
+    for place in range(min(decompose(alphabet, known, room.known), len(room.typed.marks))):
         marks, wanted = room.typed.marks[place], room.known.marks[place]
         typed, added = typed | marks, added | (marks & ~wanted)
         if capitals == ALL_CAPITALS or (capitals and not place):
@@ -158,7 +158,7 @@ def _add(known: Chars, key: int, capitals: int, count: int, out: Spellings) -> i
     for other in range(count):
         if out.keys[other] == key:
             return count
-    if count == MOST_SPELLINGS or not len(known):
+    if count == MOST_SPELLINGS or not 0 < len(known) <= LONGEST_WORD:
         return count
     word = out.words[count]
     out.lengths[count], out.keys[count] = copy_word(known, word), key

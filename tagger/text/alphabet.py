@@ -4,6 +4,7 @@ A word's *letters* are what is left without case, accents, compatibility forms, 
 characters and the differences between look-alikes. They are the key to its other spellings.
 """
 
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -236,10 +237,11 @@ def has_foreign_accent(alphabet: Alphabet, word: Chars) -> bool:
 
 def is_sound(alphabet: Alphabet) -> bool:
     shape = len(alphabet.marks), MOST_LETTERS
+    tables = alphabet.letters, alphabet.substitutes, alphabet.stand_ins
     return bool(
         alphabet.rows.max() < len(alphabet.marks)
         and alphabet.rows[-1] == 0
         and alphabet.letters.shape == alphabet.substitutes.shape == shape
         and alphabet.stand_ins.shape[1] == 2
-        and max(alphabet.substitutes.max(), alphabet.stand_ins.max(initial=0)) <= 0x10FFFF
+        and max(table.max(initial=0) for table in tables) <= sys.maxunicode
     )

@@ -39,9 +39,9 @@ from tagger.tokenise.unpunctuated import Stops, phases_of, was_unpunctuated
 from tagger.tokenise.word_lists import ListedWords, WordLists, english_lists
 from tagger.tokenise.word_statistics import NO_STATISTICS, WordStatistics
 
-# With this many different multiword tokens, they are an open class, such as verbs with clitics.
-# A dictionary then tells them from other unseen words. Otherwise it only costs time.
-FEWEST_EXPANSIONS = 20
+# If this share of a corpus's words are multiword tokens, those are an open class, such as verbs
+# with clitics. A dictionary then tells them from other unseen words. Otherwise it only costs time.
+OPEN_SHARE = 0.005
 _GAPS = Strings.of(["", " ", "\n", "\n\n"])  # [gap]
 
 
@@ -108,7 +108,7 @@ class BoundaryCounter:
         settings, thresholds = self._settings, self._thresholds
         if was_unpunctuated(counts):
             settings, thresholds = UNPUNCTUATED_SETTINGS, UNPUNCTUATED_THRESHOLDS
-        is_open = len(self._expansions) >= FEWEST_EXPANSIONS
+        is_open = len(self._expansions) >= OPEN_SHARE * len(counts.words)
         stage = Stage.of(counts, settings, dictionary if is_open else NO_DICTIONARY)
         return model_of(stage, self._expansions, lists, thresholds)
 

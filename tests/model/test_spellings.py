@@ -1,5 +1,7 @@
 """A known word in another spelling gets the tags and the lemma of the known one."""
 
+import random
+
 import pytest
 
 import tagger
@@ -120,3 +122,28 @@ def test_a_lexicon_may_be_in_either_tag_set(english, listed, tagset, tag):
     model = english.with_tagset(tagset).with_lexicon({"table": {listed: "tabulate"}})
     token = model.analyse(["Please", "table", "it"], lemmas=True)[1]
     assert (token.tag, token.lemma) == (tag, "tabulate")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_mixture_of_marks_and_ligatures_is_tagged_as_typed(seed, tmp_path):
+    rng, letters = random.Random(seed), "aAsSßéÉ\u0301\u200cﬄσΣςıIİ𝐚يœ"
+
+    def word():
+        return "".join(rng.choices(letters[: rng.randint(1, 18)], k=rng.choice([1, 2, 3, 63, 65])))
+
+    rows = [
+        f"1\t{word()}\t{word()}\t{rng.choice('XY')}\t_\tA={n % 3}\t_\t_\t_\t_\n\n"
+        for n in range(200)
+    ]
+    (tmp_path / "corpus.conllu").write_text("".join(rows), "utf-8")
+    model = tagger.train(
+        tmp_path / "corpus.conllu", dictionary={word(): word() for _ in range(300)}
+    )
+    model = model.with_lexicon({word(): {"X": word()} for _ in range(20)})
+    words = [case(word()) for _ in range(300) for case in (str, str.upper)]
+    for sentence in (words, words[1::2]):
+        tokens = model.analyse(sentence, lemmas=True, feats=True)
+        assert [token.text for token in tokens] == sentence
+        assert [(token.text, token.tag) for token in tokens] == model.tag(sentence)
+    text = " ".join(words)
+    assert all(t.text in text for sentence in model.tag_text(text, lemmas=True) for t in sentence)
