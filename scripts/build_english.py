@@ -54,6 +54,7 @@ SETTINGS = Settings(
     emission_after_word=4,
     guess_weight=4,
     temperature=1.3,
+    rare_count=20,  # Its corpus is large, so that many are examples enough.
     pruning=Pruning(tag_ratio=0.007, beam=0.01),
 )
 # A Penn tag all but settles a word's features, so little is lost for a smaller, quicker stage.

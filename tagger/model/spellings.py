@@ -70,14 +70,17 @@ def list_spellings(
         size, is_changed = copy_word(typed, word), False
     out.lengths[0], out.keys[0] = size, hash_folded(SEED, word[:size])
     capitals = capitals_of(word[:size])
+    letters = out.typed.letters[: find_letters(alphabet, word[:size], out)]
+    found = find_words(vocabulary.marked_words, alphabet, letters, matches)
+    asks_dictionary = has_words(dictionary) and (capitals != NO_CAPITAL or is_changed)
+    if not (found or asks_dictionary) and hash_folded(SEED, letters) == out.keys[0]:
+        return range(1)  # As for most words, so the vocabulary need not be read.
     is_known = find(vocabulary.variant_sets, out.keys[0]) != MISSING
     if is_known and capitals == NO_CAPITAL:
         return range(1)
 
-    letters = out.typed.letters[: find_letters(alphabet, word[:size], out)]
     # A mark that the corpus hardly uses still tells its known words apart: rose and rosé.
     count, is_sure, marks = 1, False, -1 if is_known else alphabet.usual_marks
-    found = find_words(vocabulary.marked_words, alphabet, letters, matches)
     # Where many words have the same letters, one more is likelier than accents left off.
     may_lack_accents = not is_known and _are_one_word(matches, found)
     for match in range(-1, found):  # The first is the word that is just these letters.
@@ -88,7 +91,7 @@ def list_spellings(
         is_common = likeness == LACKS_ACCENTS and times >= COMMON_COUNT and may_lack_accents
         if likeness == ALIKE or is_common:
             count, is_sure = _add(known, key, capitals, count, out), is_sure or likeness == ALIKE
-    if has_words(dictionary) and (capitals or is_changed) and not (is_known or is_sure):
+    if asks_dictionary and not (is_known or is_sure):
         for match in range(find_words(dictionary.forms, dictionary.alphabet, letters, matches)):
             known = matches.words[match, : matches.lengths[match]]
             key = hash_folded(SEED, known)

@@ -179,14 +179,15 @@ def _drop_formats(chars: Chars, dropped: Bytes) -> bool:
     for position in range(len(chars) if is_present else 0):
         char, kind = chars[position], kind_at(chars, position)
         if _is_joiner(char):  # It changes how the character before it is drawn.
-            is_kept = before <= kinds.KATAKANA or before == kinds.EMOJI
+            is_kept = before <= kinds.KATAKANA or before == kinds.EMOJI or before == kinds.MODIFIER
         elif _is_invisible(char):
             end = max(end, position)
             while _is_invisible(char_at(chars, end)) or _is_joiner(char_at(chars, end)):
                 end += 1
             is_kept = is_alphanumeric(before) and is_alphanumeric(kind_at(chars, end))
         else:
-            before, is_kept = before if kind == kinds.MODIFIER else kind, True
+            modifies = kind == kinds.MODIFIER and before != kinds.BLANK
+            before, is_kept = before if modifies else kind, True
         if not is_kept:
             count = mark_dropped(dropped, position, position + 1, count)
     return count > 0
