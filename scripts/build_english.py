@@ -58,7 +58,13 @@ SETTINGS = Settings(
     pruning=Pruning(tag_ratio=0.007, beam=0.01),
 )
 # A Penn tag all but settles a word's features, so little is lost for a smaller, quicker stage.
-FEATURE_SETTINGS = replace(FINE_SETTINGS, least_count=1.5, pruning=Pruning(0.02, 6, 0.02, 0.02))
+FEATURE_SETTINGS = replace(
+    FINE_SETTINGS,
+    rare_count=20,
+    learning_rate=0.4,
+    least_count=1.5,
+    pruning=Pruning(0.02, 6, 0.02, 0.02),
+)
 ABOUT = {
     "method": "supervised, on gold and model-labelled text",
     "language": "English",

@@ -187,15 +187,17 @@ def _store(
         rows = list_spellings(vocabulary, tables.words.dictionary, chars, spellings)
     width, guessed, most = 0, True, widest_column(tables.words.pruning.most_tags) - BLOCK
     is_later_stage = len(tables.words.tags.coarse_bounds) > 2
+    is_in_capitals = word_type["kinds"] & (UPPER | LOWER) == UPPER and len(chars) > 1
+    ignores_case = is_later_stage and is_in_capitals
     for row in rows if len(rows) else range(-1, 0):
         if row >= 0:
             chars = spellings.words[row, : spellings.lengths[row]]
             word = find(vocabulary.words, hash_span(SEED, chars, 0, len(chars)))
         added, is_unseen = 0, False
-        if word != MISSING and not len(allowed) and case == TRUSTED:
-            added = _copy_known(tables, word, coarse_tag, column[width:])
-        elif row >= 0 and is_later_stage and not (len(allowed) or word_type["kinds"] & LOWER):
+        if row >= 0 and ignores_case and not len(allowed):
             added = _copy_variant(tables, spellings.keys[row], coarse_tag, column[width:])
+        elif word != MISSING and not len(allowed) and case == TRUSTED:
+            added = _copy_known(tables, word, coarse_tag, column[width:])
         if not added:
             added, is_unseen = _estimate(
                 tables, chars, word, coarse_tag, allowed, case, columns, column[width:]

@@ -234,7 +234,7 @@ def _edit_of(
         spellings = room.spellings
         for row in list_spellings(vocabulary, tables.dictionary, form, spellings):
             other = spellings.words[row, : spellings.lengths[row]]
-            if seen == MISSING:
+            if seen == MISSING and not has_foreign_accent(vocabulary.alphabet, other):
                 seen = _find_seen(tables, other, tag)
                 if seen != MISSING or spelling == AS_TYPED:
                     word, spelling = other, row

@@ -23,6 +23,7 @@ MOST_LETTERS = 3  # Of one character, as in the ligature ffi.
 # Where Unicode has letters with marks, presentation forms, and the "fonts" of social media.
 BLOCKS = range(0x80, 0x2190), range(0xFB00, 0x10000), range(0x1D400, 0x1D7CC)
 FULL_WIDTH = range(0xFF01, 0xFF5F)
+ORDINALS = "ªº"  # They are more often typed for a degree sign than meant as letters.
 STROKE, DOTLESS = "\u0335", "\u0307"
 # What Unicode's decompositions leave out.
 LOOK_ALIKES = {
@@ -162,7 +163,7 @@ def _decompositions() -> dict[str, tuple[str, int]]:
         category = unicodedata.category(char)
         if category == "Cf":
             parts[char] = "", 0
-        elif category[0] in "LM" or ord(char) in FULL_WIDTH:
+        elif (category[0] in "LM" and char not in ORDINALS) or ord(char) in FULL_WIDTH:
             text = unicodedata.normalize("NFKD", char)
             marks = "".join(filter(_is_mark, text))  # Folding case makes a letter of one mark.
             text = "".join(each for each in text if not _is_mark(each))

@@ -89,6 +89,7 @@ def test_compatibility_forms_in_english(english, typed, plain):
 
 def test_a_loanword_keeps_its_accents_in_its_lemma(english):
     assert english.lemmatise(["Zoë", "likes", "dïners"]) == ["Zoë", "like", "dïner"]
+    assert english.lemmatise(["Eulalia", "left"]) == ["Eulalia", "leave"]
 
 
 @pytest.mark.parametrize(
