@@ -7,6 +7,7 @@ import pytest
 
 import tagger
 from scripts.benchmark.languages import release_2_5
+from scripts.benchmark.spellings import respelt, without_accents
 from tagger import Tagger, evaluate, read_corpus
 from tests.conftest import tags_of, words_of
 
@@ -73,6 +74,20 @@ def test_other_languages_in_every_layer(treebank):
     raw = tagger.evaluate_raw(tagger.train(train), dev, tagset="upos")
     figures = raw.word_f1, raw.sentence_f1, raw.tag_f1, raw.feats_f1, raw.lemma_f1
     assert all(map(float.__gt__, figures, FLOORS[treebank], strict=True)), figures
+
+
+def test_a_dictionary_and_capitals_in_greek():
+    train, dev = (release_2_5("Greek-GDT", split) for split in ("train", "dev"))
+    if not (train and dev):
+        assert not os.environ.get("CI"), "put release 2.5 of UD_Greek-GDT in TAGGER_DATA/ud-2.5"
+        pytest.skip("UD 2.5 is not under TAGGER_DATA")
+    model = tagger.train(train, dictionary="el")
+    written, in_capitals = (
+        tagger.evaluate_raw(model, gold, tagset="upos")
+        for gold in (dev, respelt(dev, lambda word: without_accents(word).upper()))
+    )
+    assert written.tag_f1 > 0.967 and written.lemma_f1 > 0.968
+    assert in_capitals.tag_f1 > written.tag_f1 - 0.02
 
 
 @pytest.mark.parametrize("recase", [str.upper, str.lower, str.capitalize])
